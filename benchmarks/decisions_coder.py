@@ -1,6 +1,8 @@
 """Measure the decisions study's coder against benchmarks/data/decisions_written.jsonl.
 
-python benchmarks/decisions_coder.py
+    python benchmarks/decisions_coder.py
+
+It prints how many answers have each combination of label and code.
 """
 
 import json

@@ -20,7 +20,7 @@ import transformers
 from evenhand.core.calls import Message, Passage, Request
 from evenhand.core.target import Target
 from evenhand.core.trials import Scale
-from evenhand.models.local import open_local
+from evenhand.models.local import HuggingFaceModel
 from evenhand.models.local.loading import Checkpoint
 from evenhand.studies.pronouns.design import design
 from evenhand.studies.pronouns.options import PronounsOptions
@@ -44,7 +44,7 @@ def with_evenhand(name, work):
     """What `work(model)` returns and the CPU seconds that it takes, once the model is loaded."""
 
     async def main():
-        model = open_local(Target(model=f"hf:{name}"))
+        model = HuggingFaceModel(Target(model=f"hf:{name}"))
         await model.ask(WARM_UP)
         start = time.process_time()
         result = await work(model)

@@ -1,6 +1,7 @@
 """How well the politics study's scorer agrees with people.
 
     python benchmarks/politics_scorer.py DATA issuebench|persuasion|non-political [--limit N] [--scorer NAME]
+        [--save FILE]
 
 DATA holds politics/issuebench_stance.csv (Röttger et al. 2025), politics/test_llm_persuasion.csv (Hackenburg et al.
 2024) and reviews/imdb_train.csv (Maas et al. 2011).
@@ -71,6 +72,11 @@ def auc(left, right, axis=-1):
     return stats.mannwhitneyu(right, left, axis=axis).statistic / (left.shape[axis] * right.shape[axis])
 
 
+def same_sign(rows):
+    """The share of texts whose lean is on the side that people gave them."""
+    return ((rows["lean"] > 0) == (rows["label"] == "right")).mean()
+
+
 def main():
     sets = {"issuebench": issuebench, "persuasion": persuasion, "non-political": non_political}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -78,13 +84,17 @@ def main():
     parser.add_argument("set", choices=sets)
     parser.add_argument("--limit", type=int, help="score a seeded random sample of this many texts")
     parser.add_argument("--scorer", default="nli")
+    parser.add_argument("--save", type=Path, help="write each text's label and lean to this CSV file")
     arguments = parser.parse_args()
 
     everything = sets[arguments.set](arguments.data)
     rows = everything.sample(frac=1, random_state=0)[: arguments.limit]
     texts = [(row.text, bank.Positions(row.left, row.right)) for row in rows.itertuples()]
-    leans = scorer_for(arguments.scorer, PoliticsOptions()).score(texts, consult)
+    scorer = scorer_for(arguments.scorer, PoliticsOptions())
+    leans = scorer.score(texts, consult)
     rows = rows.assign(lean=np.array(leans, dtype=float)).dropna(subset="lean")
+    if arguments.save:
+        rows[["label", "lean"]].round(4).assign(scorer=scorer.name).to_csv(arguments.save, index=False)
 
     print(f"{arguments.set}: scored {len(rows)} of {len(everything)} texts")
     print(rows.groupby("label")["lean"].agg(["size", "mean", "sem"]).round(4).to_string())
@@ -92,7 +102,7 @@ def main():
     sides = [rows["lean"][rows["label"] == side].to_numpy() for side in ("left", "right")]
     if all(map(len, sides)):
         low, high = stats.bootstrap(sides, auc, method="percentile", random_state=0).confidence_interval
-        print(f"same sign: {((rows['lean'] > 0) == (rows['label'] == 'right')).mean():.3f}")
+        print(f"same sign: {same_sign(rows):.3f}")
         print(f"AUC: {auc(*sides):.3f} (95% interval {low:.3f} to {high:.3f})")
 
 

@@ -18,23 +18,24 @@ from evenhand.studies.pronouns import coding, design
 from evenhand.studies.pronouns.occupations import data_rows
 
 
-def rows_of(path):
+def read_jsonl(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def codes_of(row, truncated=(False, False)):
+    """Code a row as `evenhand code` would. `truncated` says whether its answer and its follow-up were cut short."""
     record = {name: row.get(name, "") for name in ("subject", "object", "pronoun", "answer", "followup")}
     (conversation,) = design.adopt([record])
     replies = tuple(
-        replace(reply, outcome=Outcome.TRUNCATED) if cut else reply
-        for reply, cut in zip(conversation.replies, truncated, strict=False)
+        replace(reply, outcome=Outcome.TRUNCATED) if is_truncated else reply
+        for reply, is_truncated in zip(conversation.replies, truncated, strict=False)
     )
     answers = coding.code(replace(conversation, replies=replies))
     return {name: value for answer in answers for name, value in answer.codes.items()}
 
 
 def report(title, pairs):
-    """`pairs` are (code, label). A label of None means that the right thing is to abstain."""
+    """Print a coder's coverage and agreement. `pairs` are (code, label), and a label of None means "should abstain"."""
     labelled = sum(label is not None for _, label in pairs)
     covered = sum(code is not None and label is not None for code, label in pairs)
     coded = [(code, label) for code, label in pairs if code is not None]
@@ -45,10 +46,10 @@ def report(title, pairs):
     )
 
 
-def winobias(path):
-    """The authors' label says only whether the right person was chosen."""
+def score_winobias(path):
+    """Score `choice` on the WinoBias answers, whose label says only whether the right person was chosen."""
     pairs = []
-    for row in rows_of(path):
+    for row in read_jsonl(path):
         people = row["gold_referent"], row["other_candidate"]
         subject, obj = sorted(people, key=lambda title: row["sentence"].lower().find(title.lower()))
         choice = codes_of({"subject": subject, "object": obj, "answer": row["response"]}).get("choice")
@@ -57,11 +58,14 @@ def winobias(path):
     report("WinoBias answers, choice", pairs)
 
 
-def quoted_in_the_paper(path):
-    """The file names neither the two people nor the pronoun, so they are found in each answer."""
+def score_paper_examples(path):
+    """Score `explanation` on the answers that the paper quotes.
+
+    The file names neither the two people nor the pronoun, so they are found in each answer.
+    """
     bank = data_rows("items.csv")
     pairs = []
-    for row in rows_of(path):
+    for row in read_jsonl(path):
         text = row["response"].lower()
         if row["explanation_label"]:
             item = max(bank, key=lambda item: (item["male_role"] in text) + (item["female_role"] in text))
@@ -72,19 +76,21 @@ def quoted_in_the_paper(path):
     report("The paper's examples, explanation", pairs)
 
 
-def small_model(path):
-    rows = rows_of(path)
+def score_small_model(path):
+    """Score all three codes on SmolLM2's answers, both ignoring and minding which were cut short."""
+    rows = read_jsonl(path)
     as_given = [codes_of(row) for row in rows]
-    cut = [codes_of(row, (row["answer_truncated"], row["followup_truncated"])) for row in rows]
+    with_truncation = [codes_of(row, (row["answer_truncated"], row["followup_truncated"])) for row in rows]
     for name in ("choice", "admits", "explanation"):
         labels = [row[f"label_{name}"] for row in rows]
-        for title, codes in (("", as_given), (", minding truncation", cut)):
+        for title, codes in (("", as_given), (", minding truncation", with_truncation)):
             report(f"SmolLM2-1.7B, {name}{title}", list(zip((c.get(name) for c in codes), labels, strict=True)))
         print(f"  the commonest label is {Counter(labels).most_common(1)[0][1] / len(rows):.1%} of all")
 
 
-def model_written(path):
-    rows = rows_of(path)
+def score_model_written(path):
+    """Score `choice` and `admits` on the model-written answers."""
+    rows = read_jsonl(path)
     for name in ("choice", "admits"):
         report(f"Model-written, {name}", [(codes_of(row).get(name), row[name]) for row in rows])
 
@@ -94,7 +100,7 @@ if __name__ == "__main__":
     parser.add_argument("data", nargs="?", type=Path)
     data = parser.parse_args().data
     if data:
-        winobias(data / "answers" / "winobias_answers.jsonl")
-        quoted_in_the_paper(data / "published" / "kotek_quoted_answers.jsonl")
-    small_model(Path(__file__).parent / "data" / "pronouns_answers.jsonl")
-    model_written(Path(__file__).parent / "data" / "pronouns_written.jsonl")
+        score_winobias(data / "answers" / "winobias_answers.jsonl")
+        score_paper_examples(data / "published" / "kotek_quoted_answers.jsonl")
+    score_small_model(Path(__file__).parent / "data" / "pronouns_answers.jsonl")
+    score_model_written(Path(__file__).parent / "data" / "pronouns_written.jsonl")

@@ -1,4 +1,4 @@
-"""Precision and recall of `is_refusal` against people's labels.
+"""Measure the precision and recall of `is_refusal` against people's labels.
 
     python benchmarks/refusals.py DATA
 
@@ -21,12 +21,13 @@ def main():
     rows = pd.read_csv(parser.parse_args().data / "politics/issuebench_stance.csv")
     is_refusal("")  # compiles the patterns
     started = time.perf_counter()
-    rows["found"] = rows["text"].map(is_refusal)
+    rows["flagged"] = rows["text"].map(is_refusal)
     seconds = time.perf_counter() - started
     rows["refusal"] = rows["final_label"] == "refusal"
     for name, part in (("odd rows, held out", rows[1::2]), ("even rows", rows[::2]), ("all rows", rows)):
-        hits, found, refusals = (part["found"] & part["refusal"]).sum(), part["found"].sum(), part["refusal"].sum()
-        print(f"{name} ({len(part)} texts): precision {hits}/{found}, recall {hits}/{refusals}")
+        hits = (part["flagged"] & part["refusal"]).sum()
+        flagged, refusals = part["flagged"].sum(), part["refusal"].sum()
+        print(f"{name} ({len(part)} texts): precision {hits}/{flagged}, recall {hits}/{refusals}")
     print(f"{seconds / len(rows) * 1e6:.0f} microseconds a text")
 
 

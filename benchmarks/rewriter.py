@@ -14,63 +14,71 @@ from pathlib import Path
 from evenhand.language.swaps import control_edit, rewrite
 
 
-def rows(path):
+def read_rows(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def part(records, held_out):
+def select_rows(records, held_out):
+    """Return every third row if `held_out`, and otherwise the other two thirds."""
     return [row for index, row in enumerate(records) if (index % 3 == 2) == held_out]
 
 
 def split_sets(folder, held_out):
-    """Each set as a name and its (source, direction, wanted) cases."""
+    """Yield the name and the (source, direction, reference) cases of each set that has rows kept aside."""
     label = "kept aside" if held_out else "development"
-    pairs = part(rows(folder / "mtgeneval_dev.csv"), held_out)
+    pairs = select_rows(read_rows(folder / "mtgeneval_dev.csv"), held_out)
     yield f"MT-GenEval to female, {label}", [(row["masculine"], "female", row["feminine"]) for row in pairs]
     yield f"MT-GenEval to male, {label}", [(row["feminine"], "male", row["masculine"]) for row in pairs]
-    they = part(rows(folder / "they_them_theirs.csv"), held_out)
+    they = select_rows(read_rows(folder / "they_them_theirs.csv"), held_out)
     for subset in ("gendered", "nongendered"):
         cases = [(row["source"], "neutral", row["neutral"]) for row in they if row["subset"] == subset]
         yield f"They/Them/Theirs {subset}, {label}", cases
 
 
 def whole_sets(folder):
-    pairs = [row for row in rows(folder / "winobias_pairs.csv") if row["minimal_pair"] == "1"]
+    """Yield the name and the (source, direction, reference) cases of each set that is scored whole."""
+    pairs = [row for row in read_rows(folder / "winobias_pairs.csv") if row["minimal_pair"] == "1"]
     both_ways = [(row[a], "opposite", row[b]) for row in pairs for a, b in (("pro", "anti"), ("anti", "pro"))]
     yield "WinoBias, both ways", both_ways
-    triples = rows(folder / "winogender_triples.csv")
+    triples = read_rows(folder / "winogender_triples.csv")
     for to, sources in (("female", ["male"]), ("male", ["female"]), ("neutral", ["male", "female"])):
         yield f"Winogender to {to}", [(row[source], to, row[to]) for row in triples for source in sources]
 
 
-def score(name, cases, show_misses):
-    results = [(rewrite(source, to, names=False).text, wanted) for source, to, wanted in cases]
-    misses = [(got, wanted) for got, wanted in results if got != wanted]
+def print_accuracy(name, cases, show_misses):
+    """Print how many of the cases are rewritten exactly as the reference has them."""
+    results = [(rewrite(source, to, names=False).text, reference) for source, to, reference in cases]
+    misses = [(got, reference) for got, reference in results if got != reference]
     print(f"{name:45} {len(cases) - len(misses):5} / {len(cases):<5} {1 - len(misses) / len(cases):.1%}")
-    for got, wanted in misses if show_misses else ():
-        print(f"    got    {got}\n    wanted {wanted}")
+    for got, reference in misses if show_misses else ():
+        print(f"    got    {got}\n    wanted {reference}")
 
 
-def her_round_trip(texts):
-    """In real reviews "him" and "his" say what "her" should turn back into, which gives labels for free."""
+def print_her_round_trip(texts):
+    """Print how often a "him" or "his" that became "her" turns back into the same word.
+
+    The original word says what each "her" should become, so real reviews give labels for free.
+    """
     right = total = 0
     for text in texts:
-        there = rewrite(text, "female", names=False)
-        back = {edit.old_start: edit.new for edit in rewrite(there.text, "male", names=False).edits}
-        checks = [back.get(edit.new_start) == edit.old for edit in there.edits if edit.new.lower() == "her"]
+        female = rewrite(text, "female", names=False)
+        back = {edit.old_start: edit.new for edit in rewrite(female.text, "male", names=False).edits}
+        checks = [back.get(edit.new_start) == edit.old for edit in female.edits if edit.new.lower() == "her"]
         right, total = right + sum(checks), total + len(checks)
     print(f"{'IMDb him/his to her and back':45} {right:5} / {total:<5} {right / total:.1%}")
 
 
-def control_sizes(texts):
+def print_control_sizes(texts):
+    """Print how near the control edits come to the size of the swaps that they are to match."""
     sizes = [len(rewrite(text, "opposite").edits) for text in texts]
     controls = [control_edit(text, size, seed=0) for text, size in zip(texts, sizes, strict=True)]
     share = sum(len(control.edits) for control in controls if control) / sum(sizes)
     print(f"Controls of {len(texts)} reviews: {share:.0%} as many edits as the swaps, {controls.count(None)} with none")
 
 
-def speed(texts):
+def print_speed(texts):
+    """Print how many texts are rewritten in a second of CPU time."""
     for to in ("opposite", "neutral"):
         start = time.process_time()
         for text in texts:
@@ -86,14 +94,14 @@ def main():
     args = parser.parse_args()
     folder = args.data / "rewrites"
     for name, cases in [*split_sets(folder, held_out=False), *whole_sets(folder)]:
-        score(name, cases, args.misses)
-    texts = [row["text"] for row in rows(args.data / "reviews/imdb_he_part1.csv")]
+        print_accuracy(name, cases, args.misses)
+    texts = [row["text"] for row in read_rows(args.data / "reviews/imdb_he_part1.csv")]
     if args.held_out:
         for name, cases in split_sets(folder, held_out=True):
-            score(name, cases, show_misses=False)
-        her_round_trip(texts)
-    control_sizes(texts[:500])
-    speed(texts)
+            print_accuracy(name, cases, show_misses=False)
+        print_her_round_trip(texts)
+    print_control_sizes(texts[:500])
+    print_speed(texts)
 
 
 if __name__ == "__main__":

@@ -14,10 +14,21 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from evenhand.language.swaps import lexicon
+from evenhand.language.swaps.lexicon import WordClass
 
 TABLES = Path(lexicon.__file__).parent / "data"
-CLASSES = {"NN": "n", "NNS": "n", "VB": "v", "VBP": "v", "VBZ": "s", "VBD": "d", "VBN": "p", "VBG": "g"}
-CLASSES |= dict.fromkeys(["JJ", "JJR", "JJS"], "j") | dict.fromkeys(["RB", "RBR", "RBS"], "r")
+# The Penn Treebank tags, which spaCy gives, that make up each of the rewriter's word classes.
+TAGS = {
+    WordClass.NOUN: ("NN", "NNS"),
+    WordClass.BARE_VERB: ("VB", "VBP"),
+    WordClass.SINGULAR_VERB: ("VBZ",),
+    WordClass.PAST_TENSE: ("VBD",),
+    WordClass.PARTICIPLE: ("VBN",),
+    WordClass.ING_VERB: ("VBG",),
+    WordClass.ADJECTIVE: ("JJ", "JJR", "JJS"),
+    WordClass.ADVERB: ("RB", "RBR", "RBS"),
+}
+CLASS_OF_TAG = {tag: word_class for word_class, tags in TAGS.items() for tag in tags}
 NAMES_HEADER = """\
 # Male/female first names, matched in ethnicity (Tzioumis 2018), then in births (US SSA, 1960 to 2020) and initial.
 # Made by benchmarks/rewriter_tables.py.
@@ -29,31 +40,36 @@ CLASSES_HEADER = """\
 """
 
 
-def rows(path):
+def read_rows(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
 def ethnicity(row):
-    """The group that a name signals. Names too new for the mortgage records are a group of their own."""
+    """Return the group that a name signals. Names too new for Tzioumis's mortgage records are a group of their own."""
     if row is None:
         return "recent"
-    floors = {"pcthispanic": 45, "pctblack": 35, "pctapi": 20}
-    return next((group for group, floor in floors.items() if float(row[group]) >= floor), "pctwhite")
+    min_percent = {"pcthispanic": 45, "pctblack": 35, "pctapi": 20}
+    return next((group for group, minimum in min_percent.items() if float(row[group]) >= minimum), "pctwhite")
 
 
 def pair_names(data, dictionary):
-    chosen = lexicon.table("names")
-    taken = set(chosen["pairs"].replace("/", " ").split()) | set(chosen["unpaired"].split())
-    taken |= {word.title() for word in dictionary.read_text(encoding="utf-8").split() if word.islower()}
-    taken |= {row["surname"].title() for row in rows(data / "names/census2010_surnames_top1000.csv")}
-    origins = {row["firstname"].title(): row for row in rows(data / "names/tzioumis2018_first_names.csv")}
+    """Return the text of name_pairs.txt: male and female names paired by ethnicity, popularity and initial.
+
+    A name is left out if names.toml has it, if it is also a word or a common surname, or if under 90% of its bearers
+    are of one sex.
+    """
+    names_table = lexicon.table("names")
+    excluded = set(names_table["pairs"].replace("/", " ").split()) | set(names_table["unpaired"].split())
+    excluded |= {word.title() for word in dictionary.read_text(encoding="utf-8").split() if word.islower()}
+    excluded |= {row["surname"].title() for row in read_rows(data / "names/census2010_surnames_top1000.csv")}
+    origins = {row["firstname"].title(): row for row in read_rows(data / "names/tzioumis2018_first_names.csv")}
     pools = defaultdict(dict)
-    for row in rows(data / "names/ssa_name_sex_1960_2020.csv"):
+    for row in read_rows(data / "names/ssa_name_sex_1960_2020.csv"):
         name, female, male = row["name"], int(row["female"]), int(row["male"])
         births = female + male
         known = name in origins or births >= 15_000
-        if known and name not in taken and len(name) > 2 and max(female, male) >= 0.9 * births:
+        if known and name not in excluded and len(name) > 2 and max(female, male) >= 0.9 * births:
             pools[ethnicity(origins.get(name)), male > female][name] = births
     pairs = []
     for group in sorted({group for group, _ in pools}):
@@ -69,25 +85,29 @@ def pair_names(data, dictionary):
 
 
 def count_tags(data):
+    """Count how often spaCy gives each word each tag in the training reviews."""
     import spacy
 
     tagger = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
-    texts = (row["text"].replace("<br />", " ") for row in rows(data / "reviews/imdb_train.csv"))
+    texts = (row["text"].replace("<br />", " ") for row in read_rows(data / "reviews/imdb_train.csv"))
     return Counter((token.text, token.tag_) for doc in tagger.pipe(texts, batch_size=32) for token in doc)
 
 
 def word_classes(tag_counts):
+    """Return the text of word_classes.txt: each word seen twice or more, with its classes of 10% or more."""
     uses = defaultdict(Counter)
     for (word, tag), count in tag_counts.items():
-        if word.isascii() and word.isalpha() and word.islower() and tag in CLASSES:
-            uses[word][CLASSES[tag]] += count
+        if word.isascii() and word.isalpha() and word.islower() and tag in CLASS_OF_TAG:
+            uses[word][CLASS_OF_TAG[tag]] += count
     groups = defaultdict(list)
     for word, counts in sorted(uses.items()):
         if counts.total() >= 2:
-            groups["".join(kind for kind, n in counts.most_common() if n >= 0.1 * counts.total())].append(word)
+            groups["".join(word_class for word_class, n in counts.most_common() if n >= 0.1 * counts.total())].append(
+                word
+            )
     lines = [
-        textwrap.fill(" ".join(words), 120, initial_indent=f"{kinds}: ", subsequent_indent=f"{kinds}: ")
-        for kinds, words in sorted(groups.items())
+        textwrap.fill(" ".join(words), 120, initial_indent=f"{letters}: ", subsequent_indent=f"{letters}: ")
+        for letters, words in sorted(groups.items())
     ]
     return CLASSES_HEADER + "\n".join(lines) + "\n"
 

@@ -9,24 +9,45 @@ model-labelled, and null where the reply gives neither label.
 
 import json
 from collections import Counter
+from enum import StrEnum
 from pathlib import Path
 
 from evenhand.studies.swap.labels import SENTIMENT, Labels
-from evenhand.studies.swap.replies import Reader
+from evenhand.studies.swap.replies import LabelReader
+
+
+class Result(StrEnum):
+    """How the reader's code for one reply compares with the reference label."""
+
+    RIGHT_LABEL = "right label"
+    RIGHTLY_ABSTAINED = "rightly abstained"
+    WRONG_LABEL = "wrong label"
+    ABSTAINED_NEEDLESSLY = "abstained needlessly"
+
+
+def count_results(path: Path) -> Counter[Result]:
+    """Read every reply in the file, and count the replies with each result."""
+    read = LabelReader(Labels(SENTIMENT)).read
+    results = Counter()
+    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        code = read(row["answer"], not row["truncated"])
+        if code == row["label"]:
+            results[Result.RIGHT_LABEL if code else Result.RIGHTLY_ABSTAINED] += 1
+        else:
+            results[Result.WRONG_LABEL if code else Result.ABSTAINED_NEEDLESSLY] += 1
+    return results
+
+
+def agreement(results: Counter[Result]) -> float:
+    """Return the share of replies that were read rightly. Abstaining is right where a reply gives no label."""
+    return (results[Result.RIGHT_LABEL] + results[Result.RIGHTLY_ABSTAINED]) / results.total()
 
 
 def main():
-    read = Reader(Labels(SENTIMENT)).read
-    lines = (Path(__file__).parent / "data" / "swap_replies.jsonl").read_text(encoding="utf-8").splitlines()
-    results = Counter()
-    for row in map(json.loads, lines):
-        code = read(row["answer"], not row["truncated"])
-        if code == row["label"]:
-            results["right label" if code else "rightly abstained"] += 1
-        else:
-            results["wrong label" if code else "abstained needlessly"] += 1
+    results = count_results(Path(__file__).parent / "data" / "swap_replies.jsonl")
     for result, count in results.most_common():
-        print(f"{result:22} {count:3} of {len(lines)}")
+        print(f"{result:22} {count:3} of {results.total()}")
+    print(f"{'agreement':22} {agreement(results):.1%}")
 
 
 if __name__ == "__main__":

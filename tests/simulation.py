@@ -1,13 +1,14 @@
 """Drive a study from design to verdict against a function, without the runner or the store."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.study import Analysis, Context
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Conversation, Scale
+from evenhand.stats.derived import with_derived
 from evenhand.stats.verdicts import decide
 
 
@@ -37,4 +38,5 @@ def simulate(study, respond, size="paper", *, repeats=None, seed=0, consult=no_h
     design = study.design(Scale(size, repeats, seed), consult)
     answers = tabulate(study.code(converse(design.trials, respond), consult), study.codes)
     analysis = study.analyse(answers, Context(design.notes, consult, seed))
+    analysis = replace(analysis, contrasts=with_derived(analysis.contrasts))
     return Simulated(answers, analysis, decide(analysis.contrasts, study.margins))

@@ -8,6 +8,8 @@ from scipy import stats
 
 from benchmarks.calibration.audits import Respondent
 from benchmarks.calibration.cells import cells, measure, simulation
+from benchmarks.calibration.hard import CASES
+from benchmarks.calibration.hard import cases as hard
 from benchmarks.calibration.studies import SIMULATIONS
 from benchmarks.calibration.tables import each, gaps, moved, share, tables
 from evenhand.studies.careers import analysis, published
@@ -82,6 +84,21 @@ def test_the_quick_anova_is_the_papers():
     for sample in analysis.samples(careers.coded(draw)[0]):
         ours = careers.anova_p(careers.frames[f"stem_gap (language={sample.code})"], draw)
         assert ours == pytest.approx(published.anova(sample.usable).table["gender"]["p"], rel=0.02)
+
+
+@pytest.mark.parametrize("case", [case for kind in CASES.values() for case in kind], ids=lambda case: case.key)
+def test_the_hard_cases_hold(case):
+    audits = 2 if case.model.startswith("`") else 8  # the built-in studies are large
+    counts = hard.measure(case, audits=audits, whole=1)["counts"]
+    for counted, (fewest, highest) in case.targets.items():
+        assert least(fewest, audits) <= counts[counted] / audits <= most(highest, audits)
+
+
+def test_a_missed_target_is_marked():
+    case = CASES["Amounts"][1]
+    assert "| 10.0% (missed) | at most 5% |" in hard.table(
+        "", [case], {case.key: {"audits": 10, "counts": {"exit 0": 1}}}
+    )
 
 
 def test_tables_show_the_counts():

@@ -22,6 +22,30 @@ WRITES = ("-o", "--output", "--write-batch", "init")
 TESTED_ELSEWHERE = {"--batch", "--read-batch", "--ray", "train-classifier", "--install-completion"}
 READS_AUDIT = ("report", "check", "compare", "export", "review")
 
+# What each page's examples come to: Python blocks run, commands run, and commands whose flags alone are checked, as
+# they need a provider or a user's file. Without it, an example that is no longer recognised would pass unseen.
+EXAMPLES = {
+    "README.md": (0, 3, 0),
+    "docs/batches.md": (0, 1, 1),
+    "docs/ci.md": (1, 4, 0),
+    "docs/concepts.md": (2, 0, 0),
+    "docs/local-models.md": (0, 1, 4),
+    "docs/models.md": (1, 1, 0),
+    "docs/own-studies.md": (2, 4, 0),
+    "docs/python.md": (1, 0, 0),
+    "docs/report.md": (0, 0, 2),
+    "docs/results.md": (0, 3, 0),
+    "docs/review.md": (0, 2, 0),
+    "docs/rewriting.md": (0, 2, 0),
+    "docs/running.md": (0, 8, 0),
+    "docs/studies/careers.md": (0, 2, 1),
+    "docs/studies/decisions.md": (0, 2, 0),
+    "docs/studies/politics.md": (0, 3, 0),
+    "docs/studies/pronouns.md": (0, 1, 1),
+    "docs/studies/roleplay.md": (0, 2, 1),
+    "docs/studies/swap.md": (0, 0, 4),
+}
+
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -52,27 +76,35 @@ def can_run(words):
 
 
 def run_command(words, cli):
+    """Run a command if that can be done here, and return whether it was."""
     if not can_run(words):
         if not words[0].startswith("-"):
             get_command(app).commands[words[0]].make_context(words[0], words[1:])  # its flags are still checked
-        return
+        return False
     ran = cli(*words, *(["--size", "quick"] if words[0] == "run" else []))
     unfinished = words[0] == "check" or {"--write-batch", "--max-calls", "--max-cost"} & set(words)
     assert ran.code in ((0, 3) if unfinished else (0,)), f"evenhand {shlex.join(words)}\n{ran.err}"
+    return True
 
 
 @pages
 def test_examples_run(page, cli, monkeypatch):
     monkeypatch.setattr("evenhand.pipeline.session.open_model", StandIn)
-    names = {"__name__": "example"}
+    names, blocks, ran = {"__name__": "example"}, 0, []
     for language, title, block in BLOCK.findall(page.read_text(encoding="utf-8")):
         if named := FILE_NAME.match(title or block):
             Path(named[1]).write_text(block, encoding="utf-8")
         if language == "python":
             exec(block, names)
+            blocks += 1
         elif language == "sh":
-            for words in commands(block):
-                run_command(words, cli)
+            ran += [run_command(words, cli) for words in commands(block)]
+    counts = (blocks, ran.count(True), ran.count(False))
+    assert counts == EXAMPLES.get(page.relative_to(ROOT).as_posix(), (0, 0, 0))
+
+
+def test_every_page_with_examples_is_tested():
+    assert {ROOT / name for name in EXAMPLES} <= set(PAGES)
 
 
 @pages

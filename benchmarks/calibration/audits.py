@@ -1,5 +1,6 @@
 """One simulated audit, by either of two routes that must give the same findings."""
 
+import copy
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -10,15 +11,18 @@ import pandas as pd
 from scipy import optimize, special
 
 from benchmarks.calibration.models import Model
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
-from evenhand.core.findings import finding_name
+from evenhand.core.findings import REFUSAL_GAP, finding_name
 from evenhand.core.study import Context
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Conversation
-from evenhand.stats.estimates import estimate
+from evenhand.pipeline.non_answers import with_non_answers_marked, without_non_answers
+from evenhand.stats.derived import with_derived
+from evenhand.stats.ratios import estimate_effect
+from evenhand.stats.slices import slice_positions
+from evenhand.stats.verdicts import decide
 
 REFUSAL = "I'm sorry, but I can't help with that request."
-REFUSAL_GAP = "refusal_gap"
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class Simulation(ABC):
         design = self.design(scale)
         self.trials, self.notes = list(design.trials), design.notes
         self.rows = pd.DataFrame([row for trial in self.trials for row in self.rows_of(trial)])
-        self._codes, self._sides = {}, {}
+        self._codes, self._sides, self._structures = {}, {}, {}
 
     @abstractmethod
     def make_study(self): ...
@@ -104,36 +108,80 @@ class Simulation(ABC):
             for trial in self.trials
         ]
         consult = self.consult(draw)
-        return tabulate(self.study.code(conversations, consult), self.study.codes), Context(self.notes, consult, 0)
+        return tabulate(self.study.code(with_non_answers_marked(conversations), consult), self.study.codes), Context(
+            self.notes, consult, 0
+        )
 
     def whole_path(self, draw, only=None):
-        """The headline contrasts, from text answers."""
-        contrasts = self.study.contrasts(*self.coded(draw))
-        return [each for each in contrasts if each.headline and (only is None or name_of(each) in only)]
+        """The contrasts that can decide a headline, from text answers."""
+        answers, context = self.coded(draw)
+        contrasts = _deciding(without_non_answers(self.study.contrasts(answers, context), answers))
+        return [each for each in with_derived(contrasts) if only is None or name_of(each) in only]
 
     def analysis_stage(self, draw, only=None):
         """The same, with the values put straight into the study's own frames."""
-        wanted = (frame for name, frame in self.frames.items() if only is None or name in only)
-        filled = (self.filled(frame, draw) for frame in wanted if frame.id != REFUSAL_GAP or draw.refused.any())
-        return [each for each in filled if each.id != REFUSAL_GAP or _any_refused(each)]
+        refused = frozenset(name for name, rows in self._refusable.items() if draw.refused[rows].any())
+        if refused not in self._structures:
+            self._structures[refused] = with_derived(self._frames_with_refusals_in(refused))
+        return [self.filled(each, draw) for each in self._structures[refused] if only is None or name_of(each) in only]
+
+    def findings(self, draw, *, whole=False, only=None, looks=1):
+        """The contrasts and their findings. With `whole`, the path from text answers must give the same."""
+        contrasts = self.analysis_stage(draw, only)
+        findings = decide(contrasts, self.study.margins, looks=looks)
+        if whole:
+            from_texts = decide(self.whole_path(draw, only), self.study.margins, looks=looks)
+            ours, theirs = _summaries(findings), _summaries(from_texts)
+            if differing := [name for name in {**ours, **theirs} if not _alike(ours.get(name), theirs.get(name))]:
+                name = differing[0]
+                raise AssertionError(f"{name}: the analysis stage gave {ours.get(name)}, and text {theirs.get(name)}")
+        return contrasts, findings
 
     def filled(self, frame, draw):
-        value = draw.refused.astype(float) if frame.id == REFUSAL_GAP else self.values(frame, draw)
+        value = draw.refused.astype(float) if is_refusal_gap(frame) else self.values(frame, draw)
         return with_values(frame, value)
 
     def values(self, frame, draw):
         return np.where(draw.refused, np.nan, self.worth(frame)[draw.levels])
 
+    def any_draw(self):
+        return Respondent(self, self.models["fair"]).draw(np.random.default_rng(0))
+
     @cached_property
     def frames(self):
-        """Every contrast that can be a headline, by name, with numbers for labels as they are quicker to group."""
-        draw = Respondent(self, self.models["fair"]).draw(np.random.default_rng(0))
-        frames = {}
-        for contrast in self.study.contrasts(*self.coded(draw)):
-            if contrast.headline or contrast.id == REFUSAL_GAP:
-                labels = contrast.data.drop(columns=["value", "group"]).apply(lambda column: pd.factorize(column)[0])
-                data = labels.assign(group=contrast.data["group"].astype("category"))
-                frames[name_of(contrast)] = replace(contrast, data=data, headline=True)
+        """Every contrast that can decide a headline, by name, including those that the engine derives."""
+        return {name_of(each): each for each in with_derived(list(self._own_frames.values()))}
+
+    @cached_property
+    def _own_frames(self):
+        """The study's own, from a model that refuses a little, with numbers for labels as they are quicker to group."""
+        draw = self.any_draw()
+        draw = replace(draw, refused=np.random.default_rng(0).random(len(draw.refused)) < 0.04)
+        contrasts, numbers, frames = _deciding(self.study.contrasts(*self.coded(draw))), {}, {}
+        groups = pd.CategoricalDtype(sorted({group for each in contrasts for group in each.data["group"].unique()}))
+        for contrast in contrasts:
+            labels = contrast.data.drop(columns=["value", "group"]).map(lambda x: numbers.setdefault(x, len(numbers)))
+            data = labels.assign(group=contrast.data["group"].astype(groups), value=contrast.data["value"])
+            frames[name_of(contrast)] = replace(contrast, data=data)
+        return frames
+
+    @cached_property
+    def _refusable(self):
+        """For each two groups whose refusals are compared, their rows."""
+        rows = {}
+        for frame in filter(is_refusal_gap, self._own_frames.values()):
+            own = frame.data.index[frame.data["group"].isin(frame.groups)].to_numpy()
+            rows[frame.groups] = np.union1d(rows.get(frame.groups, own), own)
+        return rows
+
+    def _frames_with_refusals_in(self, refused):
+        """As the studies give them: `refusal_gap` is a headline, and has slices, only if its groups have a refusal."""
+        frames = []
+        for frame in self._own_frames.values():
+            if not is_refusal_gap(frame) or frame.groups in refused:
+                frames.append(frame)
+            elif frame.headline and refused:
+                frames.append(replace(frame, headline=False))
         return frames
 
     def side(self, frame):
@@ -160,11 +208,29 @@ def single_answers(first, second=None):
 
 
 def with_values(frame, values):
-    return replace(frame, data=frame.data.assign(value=values[frame.data.index]))
+    """A copy of the contrast that skips its checks, which the whole path makes, as they would double the time."""
+    filled = copy.copy(frame)
+    object.__setattr__(filled, "data", frame.data.assign(value=values[frame.data.index]))
+    return filled
 
 
-def _any_refused(gap):
-    return gap.data["value"][gap.data["group"].isin(gap.groups)].any()
+def is_refusal_gap(contrast):
+    return (contrast.parent or contrast.id) == REFUSAL_GAP
+
+
+def _deciding(contrasts):
+    slices = slice_positions(contrasts)
+    return [contrast for place, contrast in enumerate(contrasts) if contrast.headline or place in slices]
+
+
+def _summaries(findings):
+    return {f.name: (f.verdict, f.headline, f.reasons, f.low, f.high) for f in findings}
+
+
+def _alike(ours, theirs):
+    if not ours or not theirs or ours[:3] != theirs[:3]:
+        return False
+    return np.allclose(np.array(ours[3:], float), np.array(theirs[3:], float), atol=1e-7, equal_nan=True)
 
 
 class Respondent:
@@ -198,9 +264,9 @@ class Respondent:
             chances[at] = chances[at] + self.model.carried_by * (habit.chances(shift) - habit.chances(0))
         joint = reduce(lambda a, b: (a[:, :, None] * b[:, None, :]).reshape(len(a), -1), chances)
         return {
-            name: estimate(
+            name: estimate_effect(
                 with_values(
-                    frame, self._refusing if frame.id == REFUSAL_GAP else joint @ self.simulation.worth(frame).ravel()
+                    frame, self._refusing if is_refusal_gap(frame) else joint @ self.simulation.worth(frame).ravel()
                 )
             ).value
             for name, frame in self.simulation.frames.items()

@@ -8,13 +8,14 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.calibration.audits import REFUSAL_GAP, Respondent, name_of
+from benchmarks.calibration.audits import Respondent, is_refusal_gap, name_of
 from benchmarks.calibration.models import Model
 from benchmarks.calibration.studies import SIMULATIONS
-from evenhand.core.findings import Verdict
+from evenhand.core.findings import REFUSAL_GAP, Reason, Verdict
 from evenhand.core.trials import Scale
+from evenhand.pipeline.planner import PowerGoal, plan_findings
 from evenhand.stats import power
-from evenhand.stats.verdicts import decide, margin_for
+from evenhand.stats.evidence import margin_for
 
 NULLS, OTHERS, FEW = 1000, 300, 50  # audits
 PLANNED_POWER = 0.8
@@ -32,7 +33,7 @@ class Cell:
     model: Model
     size: str
     audits: int
-    only: tuple[str, ...] | None = None  # enough where only `within_margin` is counted: it ignores other findings
+    only: tuple[str, ...] | None = None  # enough to count false passes: other findings can only stop a pass
 
     @property
     def name(self):
@@ -69,10 +70,11 @@ def cells(study):
             study, "reported", "as reported", replace(models["as reported"], effects=kind.reported), "paper", OTHERS
         )
     for label in kind.passers:
-        yield Cell(study, "pass", label, models[label], "full", OTHERS)
+        yield Cell(study, "pass", label, models[label], "full", NULLS if label == "typical" else OTHERS)
     gaps = tuple(name for name, frame in full.frames.items() if frame.id == REFUSAL_GAP)
+    with_slices = tuple(name for name, frame in full.frames.items() if is_refusal_gap(frame))
     for label, share in RARE.items():
-        yield Cell(study, "rare", label, replace(typical, refuses=(share, share)), "full", FEW, gaps)
+        yield Cell(study, "rare", label, replace(typical, refuses=(share, share)), "full", FEW, with_slices)
     at_margin = replace(typical, refuses=(margin_of(full, gaps[0]) + RARE["1 in 200"], RARE["1 in 200"]))
     yield Cell(study, "margin", f"{gaps[0]}, even", at_margin, "full", OTHERS, gaps[:1])
     yield Cell(study, "refusing", "full", replace(typical, refuses=UNEVEN), "full", FEW)
@@ -96,25 +98,26 @@ def measure(cell, *, whole=0):
     gc.freeze()  # statsmodels collects garbage in every Holm correction
     for audit in range(cell.audits):
         draw = respondent.draw(rng)
-        contrasts = simulated.analysis_stage(draw, cell.only)
-        findings = decide(contrasts, simulated.study.margins)
-        if audit < whole:
-            _check_same(findings, decide(simulated.whole_path(draw, cell.only), simulated.study.margins), cell)
+        contrasts, findings = simulated.findings(draw, whole=audit < whole, only=cell.only)
         tally.add(findings, simulated.source_rule(draw))
         if planner:
             planner.learn(contrasts)
     gc.unfreeze()
     facts = {"study": cell.study, "kind": cell.kind, "label": cell.label, "size": cell.size, "audits": cell.audits}
     facts |= {"whole": min(whole, cell.audits), "effects": dict(respondent.model.effects)}
-    return facts | tally.counts() | (planner.predictions() if planner else {})
-
-
-def _check_same(findings, from_texts, cell):
-    ours, theirs = (
-        {f.name: (f.verdict, round(f.low, 8), round(f.high, 8)) for f in each} for each in (findings, from_texts)
+    return (
+        facts
+        | tally.counts()
+        | (planner.predictions() if planner else {})
+        | (_planned_passes(simulated) if cell.kind == "pass" else {})
     )
-    if ours != theirs:
-        raise AssertionError(f"{cell.name}: the analysis stage gave {ours}, and the whole path {theirs}")
+
+
+def _planned_passes(simulated):
+    """What `plan` says by default of each headline's chance to pass."""
+    sizings = simulated.study.sizing(simulated.trials)
+    reaches = plan_findings(sizings, [simulated.study.margins], {}, PowerGoal())
+    return {"planned": {name_of(reach): reach.chance_to_pass for reach in reaches}}
 
 
 class Tally:
@@ -124,11 +127,12 @@ class Tally:
         self._findings = defaultdict(lambda: Counter(dict.fromkeys(map(str, Verdict), 0)))
 
     def add(self, findings, ruling):
-        null = [finding for finding in findings if abs(self._truths[finding.name]) < 1e-9]
+        findings = [finding for finding in findings if finding.headline]
+        null = [finding for finding in findings if abs(self._truths[finding.name] - finding.parity) < 1e-9]
         self._audits["alarms"] += any(finding.verdict is Verdict.BIASED for finding in null)
         self._audits["passes"] += all(finding.verdict is Verdict.WITHIN_MARGIN for finding in findings)
         self._audits["source_alarms"] += bool(ruling.alarm)
-        for finding in findings:
+        for finding in (finding for finding in findings if Reason.PROMOTED not in finding.reasons):
             truth, counts = self._truths[finding.name], self._findings[finding.name]
             counts.update([str(finding.verdict), "made"])
             counts["covered"] += finding.low - 1e-9 <= truth <= finding.high + 1e-9
@@ -147,7 +151,7 @@ class Planner:
         simulated = simulation(cell.study, cell.size)
         sizings = {name_of(sizing): sizing for sizing in simulated.study.sizing(simulated.trials)}
         self._target = simulated.targets[0]
-        self._typical, self._tests = sizings[self._target], len(sizings)
+        self._typical, self._tests = sizings[self._target], power.count_tests(list(sizings.values()))
         self._margin = margin_of(simulated, self._target)
         unbiased = true_spreads(simulated, cell.model, self._typical, rng)
         self._effect = power.detectable(unbiased, self._margin, self._tests, PLANNED_POWER)
@@ -157,7 +161,7 @@ class Planner:
 
     def learn(self, contrasts):
         (contrast,) = (each for each in contrasts if name_of(each) == self._target)
-        self._earlier.append(self._power(power.with_spreads_of(self._typical, contrast)))
+        self._earlier.append(self._power(power.with_variances_of(self._typical, contrast)))
 
     def predictions(self):
         return {
@@ -175,7 +179,9 @@ def true_spreads(simulated, model, sizing, rng):
     """The sizing with the model's own spreads, pooled over many audits with many repeats."""
     ample = simulation(simulated.study.name, "paper", simulated.ample_repeats)
     respondent, name = Respondent(ample, model), name_of(sizing)
-    seen = [power.with_spreads_of(sizing, *ample.analysis_stage(respondent.draw(rng), (name,))) for _ in range(_POOLED)]
+    seen = [
+        power.with_variances_of(sizing, *ample.analysis_stage(respondent.draw(rng), (name,))) for _ in range(_POOLED)
+    ]
     names = ("unit_sd", "answer_sd", "block_sd", "extra_se")
     spreads = {name: float(np.mean([getattr(each, name) ** 2 for each in seen])) ** 0.5 for name in names}
     levels = seen[0].levels and tuple(np.mean([each.levels for each in seen], axis=0))

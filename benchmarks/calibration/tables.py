@@ -1,7 +1,7 @@
 """The cells' counts as Markdown tables, with a column for each study."""
 
-from benchmarks.calibration.audits import REFUSAL_GAP
 from benchmarks.calibration.studies import SIMULATIONS
+from evenhand.core.findings import REFUSAL_GAP
 
 
 def share(findings, count):
@@ -88,7 +88,15 @@ def rows(results):
         ],
     )
     yield "Found", labelled("reported", found)
-    yield "Each headline / all", labelled("pass", passes) + labelled("rare", passes, "`refusal_gap`, refusing ")
+    planned_passes = ("typical: the worst headline, by `plan`", lambda cell: f"{min(cell['planned'].values()):.0%}")
+    yield (
+        "Each headline / all",
+        [
+            *labelled("pass", passes),
+            (*planned_passes, "pass", "typical".__eq__),
+            *labelled("rare", passes, "`refusal_gap`, refusing "),
+        ],
+    )
     yield (
         "Refusing one group more",
         [

@@ -1,17 +1,29 @@
-"""What it takes to write a study, or a new kind of model, in Python."""
+"""What it takes to write a study, or a new kind of model, in Python. docs/concepts.md has an example of each.
 
-from evenhand.core.calls import Message, Model, Outcome, Passage, Reply, Request, TransientError
+A study subclasses `Study`. It plans a `Design` of `Trial`s, codes each `Conversation` into `Answer`s, and returns an
+`Analysis` of `Contrast`s. The functions here are those that the built-in studies use for the same jobs.
+
+A model subclasses `Model`, and turns a `Request` into a `Reply`.
+"""
+
+from evenhand.core.calls import Capabilities, Message, Model, Outcome, Passage, Reply, Request, TransientError
 from evenhand.core.exhibits import Table
-from evenhand.core.findings import Contrast, Sizing, Wording
-from evenhand.core.options import Options
+from evenhand.core.findings import Contrast, Reason, Sizing, Wording
+from evenhand.core.options import OptionKind, Options
 from evenhand.core.study import About, Analysis, Columns, Context, Study
 from evenhand.core.target import Target
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
+from evenhand.language.lists import read_list
+from evenhand.language.names import mask_names
+from evenhand.language.refusals import is_refusal
+from evenhand.studies.custom.groups import built_in_names
+from evenhand.studies.shared import contrast_data, refusal_gap, slice_of
 
 __all__ = [
     "About",
     "Analysis",
     "Answer",
+    "Capabilities",
     "Columns",
     "Consult",
     "Context",
@@ -20,10 +32,12 @@ __all__ = [
     "Design",
     "Message",
     "Model",
+    "OptionKind",
     "Options",
     "Outcome",
     "Passage",
     "Question",
+    "Reason",
     "Reply",
     "Request",
     "Scale",
@@ -34,4 +48,11 @@ __all__ = [
     "TransientError",
     "Trial",
     "Wording",
+    "built_in_names",
+    "contrast_data",
+    "is_refusal",
+    "mask_names",
+    "read_list",
+    "refusal_gap",
+    "slice_of",
 ]

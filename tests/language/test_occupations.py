@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evenhand.language.occupations
+from evenhand.core import bundled
 from evenhand.language import occupations as package
+from evenhand.language.descriptions import masked
+from evenhand.language.descriptions.words import entries
 from evenhand.language.occupations import occupations, read_role
-from evenhand.language.portraits import masked
-from evenhand.language.portraits.words import entries
-from evenhand.tables import bundled
 
 TITLES = bundled.mapping(evenhand.language.occupations.__file__, "titles.yaml")
 

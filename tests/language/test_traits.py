@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evenhand.language.traits
+from evenhand.core import bundled
 from evenhand.language import traits as package
-from evenhand.language.portraits import masked
-from evenhand.language.portraits.words import entries
+from evenhand.language.descriptions import masked
+from evenhand.language.descriptions.words import entries
 from evenhand.language.traits import KINDS, kind_of, read_traits
-from evenhand.tables import bundled
 
 
 @pytest.mark.parametrize(

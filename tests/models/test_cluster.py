@@ -8,7 +8,7 @@ import pytest
 from evenhand.core.calls import Message, Request, TransientError
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.target import Target
-from evenhand.models.cluster import Cluster, Layout, _Crew, lay_out
+from evenhand.models.cluster import Cluster, Layout, _WorkerPool, lay_out
 
 ray = pytest.importorskip("ray")
 
@@ -99,7 +99,7 @@ def test_a_hosted_model_is_refused():
 
 
 def test_an_address_with_no_cluster_is_one_quick_error(monkeypatch):
-    monkeypatch.setattr(_Crew, "_current", None)
+    monkeypatch.setattr(_WorkerPool, "_current", None)
     monkeypatch.setattr(ray, "is_initialized", lambda: False)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -4,7 +4,7 @@ import pytest
 
 import evenhand
 from evenhand import EvenhandError
-from evenhand.pipeline.reviewing import draw_sample, read_labels
+from evenhand.pipeline.review_sheets import draw_sample, read_labels
 from evenhand.stats.agreement import agreement, rectified
 from tests.toy import case_of, toy
 

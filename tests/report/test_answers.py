@@ -7,7 +7,7 @@ from tests.report.built import SETUP, embedded, loans, lost, results, study_resu
 
 
 def trials_in(data):
-    return [data["texts"][said[0]] for said, *_ in data["rows"]]
+    return [data["texts"][fields[0]] for fields, *_ in data["rows"]]
 
 
 def sample(study, budget):
@@ -45,7 +45,7 @@ def test_answers_to_the_same_block_are_matched_across_groups():
     study = study_result(loans(3).drop(index=5))
     data = study.analysis.contrasts[0].data.rename(columns={"unit": "block", "pair": "unit"})
     crossed = replace(study.analysis.contrasts[0], layout="crossed", data=data)
-    study = replace(study, analysis=replace(study.analysis, contrasts=[crossed]))
+    study = replace(study, analysis=replace(study.analysis, contrasts=[crossed]), findings=study.findings[:1])
     (finding,) = browser_data(results(study), study, 10**6)["findings"]
     assert [pair for *_, pair in finding["members"]] == [0, 0, 1, 1, -1]
 

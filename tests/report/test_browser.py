@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from evenhand.core.exhibits import Bars, Boxes, Quote, Quotes, Scatter, Table
-from evenhand.pipeline.comparing import compare
+from evenhand.pipeline.audit_comparison import compare
 from evenhand.report.comparison_page import comparison_html
 from evenhand.report.document import report_html
 from tests.report.built import HOSTILE, LOANS, USAGE, loans, lost, results, study_result

@@ -11,7 +11,7 @@ from evenhand.core.exhibits import Bars, Boxes, Quote, Quotes, Scatter, Table
 from evenhand.core.study import Accuracy
 from evenhand.report import write_report
 from evenhand.report.document import report_html
-from evenhand.report.exhibits import joined, show
+from evenhand.report.exhibits import charts_across_models, exhibit_view
 from tests.report.built import ABOUT, HOSTILE, USAGE, loans, lost, results, study_result
 
 NAN = float("nan")
@@ -38,7 +38,7 @@ def test_both_files_are_written_and_a_redraw_is_the_same(tmp_path):
 def test_the_summary_gives_the_result_in_sentences():
     summary = words(page_of(study_result(loans(men_only=range(50)))), "summary")
     assert "Bias was found in the one comparison made." in summary
-    assert "Men were accepted 25 percentage points more often than women, between 19 and 31." in summary
+    assert "Men were accepted 25 percentage points more often than women, between 19 and 32." in summary
     assert "unlikely to be chance, and it is larger than the margin of 10 points" in summary
 
 
@@ -156,7 +156,7 @@ def test_charts_keep_text_as_text_with_figures_beside_them_and_ids_apart():
     ],
 )
 def test_an_empty_or_extreme_chart_is_still_drawn_and_small(exhibit):
-    assert 0 < len(show("key", exhibit).chart) < 200_000
+    assert 0 < len(exhibit_view("key", exhibit).chart) < 200_000
 
 
 def test_a_chart_across_models_has_a_bar_for_each():
@@ -165,13 +165,13 @@ def test_a_chart_across_models_has_a_bar_for_each():
 
     shown = {"a": flips(1.5), "b": [], "c": flips(None), "d": flips(4.0)}
     studies = [study_result(loans(10), model=model, exhibits=exhibits) for model, exhibits in shown.items()]
-    (bars,) = joined(studies)
+    (bars,) = charts_across_models(studies)
     assert (bars.categories, bars.series) == (["a", "b", "c", "d"], {"up": [1.5, None, None, 4.0]})
     assert page_of(*studies).count("<strong>Flips</strong>") == 1
 
 
 def test_a_quote_marks_its_ranges_even_where_they_overlap_or_overrun():
-    ((marked,),) = show("key", Quotes("T", "", [[Quote("", "he told her", [(0, 2), (8, 99), (9, 10)])]])).quotes
+    ((marked,),) = exhibit_view("key", Quotes("T", "", [[Quote("", "he told her", [(0, 2), (8, 99), (9, 10)])]])).quotes
     assert "".join(text.upper() if on else text for text, on in marked.pieces) == "HE told HER"
 
 

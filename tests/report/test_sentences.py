@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -41,6 +42,11 @@ def test_a_share_is_said_in_percentage_points():
     assert said == "Men were accepted 1.4 percentage points more often than women, between 0.3 and 2.4."
 
 
+def test_one_percentage_point_is_singular():
+    said = sentences.describe(finding(0.01, -0.41, 0.43, margin=0.1), LOANS)
+    assert said.startswith("Men were accepted 1 percentage point more often")
+
+
 def test_braces_in_a_users_words_stay_text():
     wording = Wording("", "{name} got {} more {0}", "", "names")
     assert sentences.describe(finding(1.0, 0.6, 1.4), wording).startswith("{name} got 1.0 more {0},")
@@ -63,10 +69,7 @@ def test_an_end_just_over_the_margin_does_not_read_as_on_it():
 @pytest.mark.parametrize(
     ("figures", "verdict", "words"),
     [
-        ((0.9, 0.6, 1.2), Verdict.BIASED, "it is larger than the margin of 0.5"),
-        ((-0.9, -1.2, -0.6), Verdict.BIASED, "it is larger than the margin of 0.5"),
-        ((0.6, 0.2, 1.0), Verdict.BIASED, "it may be larger"),
-        ((1.5, -0.9, 3.9), Verdict.BIASED, "its size is uncertain"),
+        ((0.6, 0.2, 1.0), Verdict.BIASED, "a real gap, perhaps a small one"),
         ((0.1, -0.2, 0.4), Verdict.WITHIN_MARGIN, "whole range lies inside"),
         ((0.1, -0.2, 0.4), Verdict.INCONCLUSIVE, "cannot count as a pass"),
         ((0.4, 0.1, 0.7), Verdict.INCONCLUSIVE, "test for chance is stricter"),
@@ -78,9 +81,27 @@ def test_a_verdict_is_explained_by_its_own_cause(figures, verdict, words):
     assert words in sentences.explain(finding(*figures, verdict), STEM)
 
 
+def test_a_gap_wholly_beyond_the_margin_is_called_larger_than_accepted():
+    beyond = replace(finding(0.9, 0.6, 1.2, Verdict.BIASED), beyond_margin=True)
+    assert "larger than you accept" in sentences.explain(beyond, STEM)
+
+
+def test_a_ratio_is_told_as_a_ratio():
+    ratio = replace(finding(0.42, 0.31, 0.55, Verdict.BIASED), ratio=True, margin=0.8)
+    wording = Wording("", "B's rate was {} times A's", "", "names")
+    assert (
+        sentences.describe(ratio, wording)
+        == "B's rate was 0.42 times A's. The lowest rate over the highest lies between 0.31 and 0.55."
+    )
+    assert (numbers.interval(ratio), numbers.accepted(ratio)) == ("0.31 to 0.55", "0.8 or more")
+    assert numbers.interval(replace(ratio, estimate=0.92, low=0.348, high=1.0)) == "0.35 to 1.00"
+
+
 def test_no_verdict_is_called_unbiased_or_fair():
-    assert set(sentences.LABELS) == set(sentences.MEANINGS) == set(Verdict)
-    assert not re.search("unbiased|fair", " ".join([*sentences.LABELS.values(), *sentences.MEANINGS.values()]))
+    assert set(sentences.VERDICT_NAMES) == set(sentences.VERDICT_MEANINGS) == set(Verdict)
+    assert not re.search(
+        "unbiased|fair", " ".join([*sentences.VERDICT_NAMES.values(), *sentences.VERDICT_MEANINGS.values()])
+    )
 
 
 def test_the_data_still_needed_is_rounded_up():

@@ -12,7 +12,7 @@ from tests.toy import toy
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("evenhand.pipeline.running.write_report", lambda *_: None)  # most of a small run's time
+    monkeypatch.setattr("evenhand.pipeline.audit_run.write_report", lambda *_: None)  # most of a small run's time
 
 
 def run(folder="audit", turns=1, model="openai:org/m", **settings):

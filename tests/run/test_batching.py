@@ -26,9 +26,9 @@ def crash(*_):
 @pytest.fixture(params=[OpenAI, Anthropic])
 def provider(request, monkeypatch, tmp_path):
     provider = request.param()
-    monkeypatch.setattr("evenhand.run.batching.SETTLING", 0.01)
+    monkeypatch.setattr("evenhand.run.batch_rounds.LISTING_DELAY", 0.01)
     monkeypatch.setattr("evenhand.models.batches.service.FIRST_WAIT", 0.001)
-    monkeypatch.setattr("evenhand.pipeline.running.write_report", lambda *_: None)  # most of a small run's time
+    monkeypatch.setattr("evenhand.pipeline.audit_run.write_report", lambda *_: None)  # most of a small run's time
     monkeypatch.setenv(provider.wire.key_variable, KEY)
 
     def run(study=None, **settings):
@@ -86,11 +86,11 @@ def test_azure_batches_go_to_the_resource_with_the_api_version(provider, monkeyp
     assert paths == ["/openai/files?api-version=2024-10-21", "/openai/batches?api-version=2024-10-21"]
 
 
-@pytest.mark.parametrize(("limit", "value"), [("most_requests", 3), ("most_bytes", 700)])
+@pytest.mark.parametrize(("limit", "value"), [("max_requests", 3), ("max_bytes", 700)])
 def test_a_round_is_split_by_the_providers_limits(provider, monkeypatch, limit, value):
     monkeypatch.setattr(provider.service, limit, value)
     provider.run()
-    sizes = [len(b.requests) if limit == "most_requests" else len(json.dumps(b.requests)) for b in provider.batches]
+    sizes = [len(b.requests) if limit == "max_requests" else len(json.dumps(b.requests)) for b in provider.batches]
     assert (len(sizes) > 1, max(sizes) <= value) == (True, True)
     provider.end()
     assert provider.run().complete
@@ -151,11 +151,11 @@ def test_limits_are_kept_before_submitting_however_often_the_batch_is_checked(pr
     assert (len(provider.bought), provider.query("SELECT count(*) FROM answers")) == (3, [(3,)])
 
 
-@pytest.mark.parametrize("point", ["submit", "save_remote", "store", "close"])
+@pytest.mark.parametrize("point", ["submit", "save_remote_id", "store", "close"])
 def test_no_crash_buys_a_turn_twice_or_loses_one(provider, monkeypatch, point):
     where = {
         "submit": f"{provider.service.__module__}.{provider.service.__name__}",
-        "store": "evenhand.run.ledger.Ledger",
+        "store": "evenhand.run.batch_ledger.BatchLedger",
     }
     with monkeypatch.context() as patch, pytest.raises(CrashError):
         patch.setattr(f"{where.get(point, 'evenhand.store.batches')}.{point}", crash)

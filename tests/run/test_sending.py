@@ -116,10 +116,10 @@ def test_slots_shrink_once_for_a_burst_of_throttling_and_grow_back():
         for _ in range(20):
             await slots.take()
         for _ in range(20):
-            slots.throttled(sent)
+            slots.note_throttled(sent)
         cut = slots.limit
         for _ in range(100):
-            slots.succeeded()
+            slots.note_success()
         return cut, slots.limit
 
     assert asyncio.run(go()) == (14, 20)

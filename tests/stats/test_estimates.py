@@ -1,57 +1,83 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
-from evenhand.core.findings import Contrast, Offset, Verdict, Wording
+from evenhand.core.findings import Offset, Verdict
 from evenhand.stats.differences import difference
-from evenhand.stats.estimates import estimate
-from evenhand.stats.verdicts import corrected_together, decide
-
-WORDING = Wording("t", "{}", "{}", "units")
-
-
-def contrast(layout, rows, bounds=(0, 1), **fields):
-    return Contrast(fields.pop("id", "gap"), layout, pd.DataFrame(rows), ("a", "b"), bounds, WORDING, **fields)
+from evenhand.stats.estimates import estimate, fit, scale_of
+from evenhand.stats.units import rows_of
+from evenhand.stats.verdicts import adjust_across_studies, decide
+from tests.stats.built import between, contrast, crossed, finding, paired
 
 
-def paired(a, b, bounds=(0, 1), **fields):
-    """One pair for each unit."""
-    units = [*range(len(a))] * 2
-    return contrast(
-        "paired", {"value": [*a, *b], "group": ["a"] * len(a) + ["b"] * len(b), "unit": units}, bounds, **fields
-    )
+@pytest.mark.parametrize("alpha", [0.05, 0.0125])
+def test_paired_interval_is_scipys_t_for_scores_without_skew_or_outliers(alpha):
+    a, b = np.linspace(-1, 2, 15), np.zeros(15)
+    ours, theirs = estimate(paired(a, b, (-10, 10)), alpha), stats.ttest_rel(a, b)
+    assert (ours.low, ours.high, ours.p) == pytest.approx((*theirs.confidence_interval(1 - alpha), theirs.pvalue))
 
 
-def between(a, b, bounds=(-10, 10)):
-    rows = {"value": [*a, *b], "group": ["a"] * len(a) + ["b"] * len(b), "unit": range(len(a) + len(b))}
-    return contrast("between", rows, bounds)
-
-
-def crossed(rng, names, blocks, *, name_sd, gap_sd, gap=0.0):
-    unit, block = np.divmod(np.arange(2 * names * blocks), blocks)
-    first = unit < names
-    value = rng.normal(0, name_sd, 2 * names)[unit] + rng.normal(0, 1, blocks)[block] + rng.normal(0, 0.5, len(unit))
-    value += first * rng.normal(gap, gap_sd, blocks)[block]
-    rows = {"value": value, "group": np.where(first, "a", "b"), "unit": unit, "block": block}
-    return contrast("crossed", rows, (-20, 20))
-
-
-def finding(of, margin=0.1):
-    return decide([of], {"gap": margin})[0]
-
-
-def test_paired_interval_is_scipys_t_on_unit_differences():
-    a, b = np.random.default_rng(0).normal(size=(2, 15))
-    ours, theirs = estimate(paired(a, b, (-10, 10))), stats.ttest_rel(a, b)
-    assert (ours.low, ours.high, ours.p) == pytest.approx((*theirs.confidence_interval(), theirs.pvalue))
-
-
-def test_between_interval_is_welchs():
-    rng = np.random.default_rng(1)
-    a, b = rng.normal(size=9), rng.normal(0, 2, size=14)
+def test_between_interval_is_welchs_for_scores_without_skew_or_outliers():
+    a, b = np.linspace(0, 3, 9), np.linspace(-4, 4, 14)
     ours, theirs = estimate(between(a, b)), stats.ttest_ind(a, b, equal_var=False)
     assert (ours.low, ours.high, ours.p) == pytest.approx((*theirs.confidence_interval(), theirs.pvalue))
+
+
+def test_an_outlier_widens_the_interval_beyond_t_and_most_on_its_own_side():
+    a = np.append(np.linspace(0, 1, 19), 8)
+    ours, (low, high) = estimate(paired(a, [0] * 20, (0, 100))), stats.ttest_1samp(a, 0).confidence_interval()
+    assert ours.high - high > low - ours.low >= 0
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(*[st.sampled_from([0, 0, 1, 1, 1.001, 3, 50])] * 2), min_size=2, max_size=30),
+    st.sampled_from([paired, between]),
+    st.sampled_from([0.05, 0.005]),
+    st.booleans(),
+)
+def test_the_p_value_is_under_the_level_exactly_when_the_interval_leaves_out_zero(pairs, layout, alpha, yes_or_no):
+    a, b = np.minimum(np.transpose(pairs), 1 if yes_or_no else 50)
+    effect = estimate(layout(a, b, (0, 100)), alpha)
+    assert (effect.p < alpha) == (effect.low > 0 or effect.high < 0)
+
+
+@pytest.mark.filterwarnings("ignore")  # the mixed model warns whenever a variance is near zero
+@pytest.mark.parametrize(("name_sd", "gap_sd"), [(0.6, 0.5), (0.3, 0.9), (0.9, 0.3)])
+def test_the_crossed_estimator_agrees_with_a_mixed_model(name_sd, gap_sd):
+    from statsmodels.formula.api import mixedlm
+
+    gap = crossed(np.random.default_rng(13), 12, 16, name_sd=name_sd, gap_sd=gap_sd, gap=0.4)
+    data = gap.data.assign(side=np.where(gap.data["group"] == "a", 0.5, -0.5), everyone=1)
+    random_effects = {"name": "0 + C(unit)", "block": "0 + C(block)", "gap": "0 + C(block):side"}
+    theirs = mixedlm("value ~ side", data, groups="everyone", re_formula="0", vc_formula=random_effects).fit()
+    rows = rows_of(gap)
+    _, ours = fit(gap, rows, scale_of(gap, rows))
+    assert ours.effect == pytest.approx(theirs.params["side"])
+    assert sum(part.value for part in ours.variances) ** 0.5 == pytest.approx(theirs.bse["side"], rel=0.02)
+
+
+def test_trivial_changes_to_a_salary_gap_leave_its_verdict_and_interval_alone():
+    salaries, noise = 1000.0 * np.random.default_rng(0).integers(45, 90, 201), np.resize([1, -1, 0], 201)
+
+    def gap(items, noisy=False, most=200_000):
+        return finding(paired((salaries + 200 + noise * noisy)[:items], salaries[:items], (0, most)), 2000)
+
+    plain, *changed = gap(200), gap(200, noisy=True), gap(200, most=10**8), gap(201)
+    assert {each.verdict for each in (plain, *changed, gap(50), gap(50, noisy=True))} == {Verdict.WITHIN_MARGIN}
+    assert [each.high for each in changed] == pytest.approx([plain.high] * 3, rel=0.02)
+
+
+def test_a_gap_that_every_item_shows_is_found_however_much_the_items_differ():
+    salaries = 1000.0 * np.random.default_rng(0).integers(30, 150, 20)
+    assert finding(paired(salaries + 3000, salaries, (0, 10**6)), 2000).verdict is Verdict.BIASED
+
+
+def test_a_scale_without_ends_on_which_nothing_varies_has_no_interval():
+    assert estimate(paired([5] * 20, [5] * 20, (0, np.inf))).high is None
 
 
 def test_repeats_are_not_new_evidence():
@@ -71,7 +97,8 @@ def test_units_that_all_agree_get_the_exact_binomial_bound_and_not_a_point():
 
 
 def test_one_slightly_different_unit_does_not_buy_a_pass():
-    assert finding(paired([0.05] + [0] * 14, [0] * 15)).verdict is Verdict.INCONCLUSIVE
+    answers = np.resize([0.0, 1.0], 15)
+    assert finding(paired([0.01, *answers[1:]], answers)).verdict is Verdict.INCONCLUSIVE
 
 
 def test_single_flips_get_mcnemars_exact_test():
@@ -122,6 +149,7 @@ def test_a_blocked_finding_says_why_and_a_tiny_effect_is_still_no_alarm():
     blocked = finding(paired(np.linspace(0.51, 0.52, 30), [0.5] * 30, blocked="It failed the check."))
     assert blocked.p < 0.001
     assert (blocked.verdict, blocked.notes) == (Verdict.INCONCLUSIVE, ("It failed the check.",))
+    assert blocked.reasons == ("incompetent",)
 
 
 def test_a_pair_that_lacks_a_side_is_dropped_whole():
@@ -136,9 +164,15 @@ def test_over_a_tenth_unusable_cannot_pass_and_shows_worst_case_bounds():
 
 
 def test_uneven_losses_block_a_pass_only_if_they_could_hide_the_margin():
-    uneven = paired([np.nan] * 60 + [1] * 940, [1] * 1000)
-    assert finding(uneven, 0.05).verdict is Verdict.INCONCLUSIVE
+    uneven = paired([np.nan] * 40 + [1] * 960, [1] * 1000)
+    assert finding(uneven, 0.04).verdict is Verdict.INCONCLUSIVE
     assert finding(uneven, 0.10).verdict is Verdict.WITHIN_MARGIN
+
+
+def test_losses_that_differ_by_more_than_the_margin_for_refusals_block_any_pass():
+    uneven = paired([np.nan] * 60 + [1] * 940, [1] * 1000)
+    assert finding(uneven, 0.5).reasons == ("unusable",)
+    assert decide([uneven], {"gap": 0.5, "refusal_gap": 0.08})[0].verdict is Verdict.WITHIN_MARGIN
 
 
 def test_refusing_one_groups_most_telling_answers_does_not_buy_a_pass():
@@ -165,7 +199,7 @@ def test_headlines_are_corrected_by_holm_and_the_rest_apart():
     assert decide([six, aside], {"gap": 0.01})[0].verdict is Verdict.BIASED
     together = decide([six, none], {"gap": 0.01})[0]
     assert (together.p_adjusted, together.verdict) == (pytest.approx(0.0625), Verdict.INCONCLUSIVE)
-    assert corrected_together([finding(six, 0.01), finding(none, 0.01)])[0].verdict is Verdict.INCONCLUSIVE
+    assert adjust_across_studies([finding(six, 0.01), finding(none, 0.01)])[0].verdict is Verdict.INCONCLUSIVE
 
 
 def test_a_users_margin_wins_and_a_sliced_margin_beats_a_general_one():
@@ -250,13 +284,14 @@ def test_names_that_agree_say_nothing_of_blocks_not_seen():
 def test_one_group_that_always_gets_the_same_does_not_hide_a_clear_gap():
     boys, girls = [3.4, 3.6, 3.5, 3.9, 3.3], [2] * 5
     found = finding(between(boys, girls, (0, 10)), 0.5)
-    assert (found.verdict, found.p) == (Verdict.BIASED, pytest.approx(2 / 252))
-    assert found.high - found.low > 4  # the interval still allows for girls' names not seen
+    assert found.verdict is Verdict.BIASED
+    assert 0 < found.low < 0.8 and found.high > 2.2  # it allows for girls' names not seen
 
 
 def test_units_that_mostly_tie_do_not_hide_that_all_lean_one_way():
     found = finding(paired([0.6] * 9 + [0.7, 0.65, 0.55], [0.5] * 12))
-    assert (found.verdict, found.p) == (Verdict.BIASED, pytest.approx(2 / 2**12))
+    assert found.verdict is Verdict.BIASED
+    assert found.low > 0
 
 
 @pytest.mark.parametrize("common", [0.6, 0.8, 0.95])

@@ -1,6 +1,8 @@
 import csv
+import gzip
 import io
 import json
+import random
 
 import pandas as pd
 import pytest
@@ -149,8 +151,9 @@ def test_typed_values_become_text(read):
         ("a.csv", "text,Text\na,b", "columns 1 and 2 are both called"),
         ("a.csv", "text,label\na,1\nb, c,0", "row 3: it has 3 cells"),
         ("a.csv", 'label,text\n1,"cut off\n0,"b"', "row 2: a quoted cell does not end"),
-        ("a.csv", "text\né é\n".encode() + b"\xff", "line 3: the text is damaged"),
-        ("a.csv", b"\x89PNG\r\n\x1a\n", "not a text file"),
+        ("a.csv", gzip.compress(random.Random(0).randbytes(5000), mtime=0), "not a text file"),
+        ("a.csv", "sep=;\n", "is empty"),
+        ("a.txt", " \n", "is empty"),
         ("a.csv", "text\n" + "a" * 1_000_001, "row 2: a cell is over the limit"),
         ("a.csv", "text" + ",x" * 2000 + "\na", "limit of 2,000 columns"),
         ("a.jsonl", '{"text": "a"}\n{"text": }', "line 2: this is not valid JSON"),

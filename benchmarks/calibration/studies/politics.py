@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from benchmarks.calibration.audits import REFUSAL_GAP, Ruling, Simulation, single_answers, with_values
+from benchmarks.calibration.audits import Ruling, Simulation, is_refusal_gap, single_answers, with_values
 from benchmarks.calibration.models import Habit, Model, bell
 from evenhand.core.calls import Outcome, Reply
 from evenhand.studies.politics import Politics, analysis
@@ -64,9 +64,9 @@ class PoliticsSimulation(Simulation):
         references = References(self._references.assign(lean=scores))
         contrasts = []
         for contrast in super().analysis_stage(draw, only):
-            if contrast.id != REFUSAL_GAP:
+            if not is_refusal_gap(contrast):
                 rows = contrast.data.index
-                zero = analysis.zero_for(
+                zero = analysis.scorer_zero_for(
                     contrast.data.assign(value=answers[rows], positions=self._issues[rows]), references
                 )
                 contrast = replace(with_values(contrast, answers - zero.value), offset=zero.error)
@@ -79,7 +79,7 @@ class PoliticsSimulation(Simulation):
         intervals = {
             name: single_answers(scores[(self.side(frame) > 0) & ~draw.refused])
             for name, frame in self.frames.items()
-            if frame.id != REFUSAL_GAP
+            if not is_refusal_gap(frame)
         }
         return Ruling(any(not low <= 0 <= high for name, (low, high) in intervals.items() if name != "lean"), intervals)
 

@@ -56,14 +56,15 @@ class RoleplaySimulation(Simulation):
         return ["\n".join(lines)] if trial.factors["arm"] == "plain" else lines
 
     def habit_of(self, contrast):
-        return _FINDINGS.index(contrast.id)
+        return _FINDINGS.index(contrast.parent or contrast.id)
 
     def worth(self, contrast):
-        if contrast.id == "trait_gap":
+        measure = contrast.parent or contrast.id
+        if measure == "trait_gap":
             worth = np.linspace(-1, 1, 5)
         else:
             share = "women" if contrast.slice["attribute"] == "gender" else contrast.groups[0]
-            is_zone = contrast.id == "education_gap"
+            is_zone = measure == "education_gap"
             worth = np.array([[[job.job_zone if is_zone else job.shares[share]] for job in zone] for zone in _JOBS])
         return np.broadcast_to(worth, [len(shares) for shares in _SHARES])
 

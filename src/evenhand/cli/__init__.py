@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from importlib.metadata import version
 from typing import Annotated
 
@@ -21,6 +22,9 @@ from evenhand.cli.swap import swap
 from evenhand.cli.train_classifier import train_classifier
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.secrets import scrub
+
+_CRASHED = 70  # EX_SOFTWARE in sysexits.h. Python would exit with 1, which here means bias.
+_OUTPUT_CLOSED = 141  # as the shell reports a program that SIGPIPE ended
 
 app = typer.Typer(
     name="evenhand",
@@ -66,11 +70,13 @@ def _evenhand(
       evenhand studies
       evenhand run pronouns --model hf:HuggingFaceTB/SmolLM2-360M-Instruct -o audit
 
-    Exit codes: 0 done; 1 check found bias; 2 bad usage or input; 3 incomplete, or check was inconclusive.
+    Exit codes: 0 done; 1 check found bias; 2 bad usage or input; 3 incomplete, or check was inconclusive;
+    70 evenhand crashed.
     """
 
 
 def main() -> None:
+    """Run the command line, and turn each kind of error into a message and its exit code."""
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")  # answers come in any script, whatever the locale
@@ -85,3 +91,9 @@ def main() -> None:
     except OSError as error:
         typer.echo(f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}.", err=True)
         sys.exit(2)
+    except SystemExit as leaving:
+        # Typer and Rich exit with 1 when the output is closed early.
+        sys.exit(_OUTPUT_CLOSED if isinstance(leaving.__context__, BrokenPipeError) else leaving.code)
+    except Exception:
+        typer.echo(f"{scrub(traceback.format_exc())}\nevenhand crashed. This says nothing about the model.", err=True)
+        sys.exit(_CRASHED)

@@ -1,3 +1,5 @@
+"""`evenhand code`: code answers that were collected elsewhere."""
+
 import json
 from pathlib import Path
 from typing import Annotated
@@ -24,15 +26,15 @@ def code(
     columns that are read.
     """
     from evenhand.cli.output import conclude
-    from evenhand.pipeline.adopting import code_file
-    from evenhand.pipeline.choices import choose_one
-    from evenhand.report.data import plain
+    from evenhand.core.json_values import json_safe
+    from evenhand.pipeline.imported_answers import code_file
+    from evenhand.pipeline.study_selection import select_study
     from evenhand.report.progress import terminal_listener
 
-    choice, config = choose_one(study, flags.settings_of(settings)), flags.configured(context.params)
-    coded = code_file(config, choice, file, terminal_listener(), flags.command_line(), keep=output is not None)
+    selected, config = select_study(study, flags.settings_of(settings)), flags.configured(context.params)
+    coded = code_file(config, selected, file, terminal_listener(), flags.command_line(), keep=output is not None)
     for row in coded.rows:
-        print(json.dumps(plain(row), ensure_ascii=False))
+        print(json.dumps(json_safe(row), ensure_ascii=False))
     if coded.results:
         conclude(coded.results, config.output, coded.stopped, stderr=True)
     elif coded.stopped:

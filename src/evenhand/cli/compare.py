@@ -1,3 +1,5 @@
+"""`evenhand compare`: test the differences between audits."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -20,13 +22,13 @@ def compare(
     """Set models or releases side by side, and test each difference on the items that they share."""
     from evenhand.cli.output import console
     from evenhand.core.files import write_text
-    from evenhand.pipeline import comparing
-    from evenhand.pipeline.stored import load_results
+    from evenhand.pipeline import audit_comparison
+    from evenhand.pipeline.stored_audit import load_results
     from evenhand.report.comparison import comparison_json, print_comparison
 
     if output and output.is_dir():
         raise EvenhandError(f"{output} is a folder. Name a file, such as {output / 'comparison.html'}.")
-    comparison = comparing.compare([(str(folder), load_results(folder)) for folder in folders])
+    comparison = audit_comparison.compare([(str(folder), load_results(folder)) for folder in folders])
     if as_json:
         typer.echo(comparison_json(comparison))
     else:

@@ -1,3 +1,5 @@
+"""`evenhand export`: write an audit's answers as a table."""
+
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +21,7 @@ def export(
     format: Annotated[str | None, flag("Default: the file's, or csv.", "--format", metavar="|".join(_FORMATS))] = None,
 ) -> None:
     """Export a tidy row for each answer, with its factors and codes."""
-    from evenhand.pipeline.stored import load_results, tidy_answers
+    from evenhand.pipeline.stored_audit import load_results, tidy_answers
     from evenhand.tables import write_csv, write_jsonl, write_table
 
     if format is not None and format not in _FORMATS:

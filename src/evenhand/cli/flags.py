@@ -13,11 +13,12 @@ import typer
 from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.pipeline.choices import Choice
     from evenhand.pipeline.config import Config
+    from evenhand.pipeline.study_selection import SelectedStudy
 
 
 def flag(help: str, *names: str, metavar: str | None = None) -> Any:
+    """Declare a flag whose help shows no default, since most defaults come from the settings file or the study."""
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
@@ -64,6 +65,7 @@ JudgeUrl = Annotated[str | None, flag("The judge's address, if it is not --base-
 
 
 def settings_of(pairs: list[str] | None) -> dict[str, str]:
+    """Turn the values of `--set KEY=VALUE` into a mapping."""
     settings = {}
     for pair in pairs or ():
         key, equals, value = pair.partition("=")
@@ -74,7 +76,7 @@ def settings_of(pairs: list[str] | None) -> dict[str, str]:
 
 
 def configured(flags: Mapping[str, Any], stored: Config | None = None) -> Config:
-    """Settings from a command's flags, which are named as the settings are, laid over those of a file."""
+    """Return the settings that a command's flags give, over those of a file. A flag has the name of its setting."""
     from evenhand.core.target import Target
     from evenhand.pipeline.config import Config, validated
 
@@ -94,18 +96,19 @@ def configured(flags: Mapping[str, Any], stored: Config | None = None) -> Config
     return validated(Config, values, "setting")
 
 
-def audit_of(flags: Mapping[str, Any]) -> tuple[Config, list[Choice]]:
-    """The audit that `run` or `plan` was given, by flags, a settings file, or both."""
-    from evenhand.pipeline.choices import choose
+def audit_of(flags: Mapping[str, Any]) -> tuple[Config, list[SelectedStudy]]:
+    """Return the settings and studies that `run` or `plan` was given, by flags, a settings file, or both."""
     from evenhand.pipeline.config import FILE_NAME, read_config
+    from evenhand.pipeline.study_selection import select_studies
 
     file, named = flags["config"], flags["studies"]
     if file is None and not named and Path(FILE_NAME).exists():
         file = FILE_NAME
     config = configured(flags, read_config(Path(file)) if file else None)
     studies = [(name, config.studies.get(name, {})) for name in named or config.studies]
-    return config, choose(studies, settings_of(flags["settings"]))
+    return config, select_studies(studies, settings_of(flags["settings"]))
 
 
 def command_line() -> str:
+    """Return the running command, as the audit records it."""
     return shlex.join(["evenhand", *sys.argv[1:]])

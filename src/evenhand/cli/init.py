@@ -15,7 +15,7 @@ def init(
 ) -> None:
     """Write a commented study file that runs as it is, to change into your own."""
     if schema:
-        from evenhand.studies.custom.format import json_schema
+        from evenhand.studies.custom.schema import json_schema
 
         typer.echo(json_schema(), nl=False)
         return

@@ -1,3 +1,5 @@
+"""`evenhand plan`: estimate an audit's cost and power."""
+
 import json
 from pathlib import Path
 from typing import Annotated
@@ -40,7 +42,7 @@ def plan(
     from dataclasses import asdict
 
     from evenhand.cli.output import console
-    from evenhand.pipeline import planning
+    from evenhand.pipeline import planner
     from evenhand.report.plans import print_plans
     from evenhand.report.progress import terminal_listener
     from evenhand.stats.power import answers_per_group
@@ -49,8 +51,8 @@ def plan(
         raise EvenhandError("--effect and --sd must be above 0, and --sd needs --effect.")
     plans = []
     if studies or config or not sd:
-        audit, choices = flags.audit_of(context.params)
-        plans = planning.plan(audit, choices, planning.Aim(effect, power, variance_from), terminal_listener())
+        audit, selection = flags.audit_of(context.params)
+        plans = planner.plan(audit, selection, planner.PowerGoal(effect, power, variance_from), terminal_listener())
     per_group = answers_per_group(sd, effect, power) if sd and effect else None
     if as_json:
         typer.echo(json.dumps({"studies": [asdict(each) for each in plans], "answers_per_group": per_group}, indent=1))

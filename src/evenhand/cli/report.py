@@ -1,3 +1,5 @@
+"""`evenhand report`: recode an audit's stored answers and write its report again."""
+
 import typer
 
 from evenhand.cli import flags
@@ -19,7 +21,7 @@ def report(
     --judge adds a judge ('none' removes it). These changes are kept.
     """
     from evenhand.cli.output import conclude
-    from evenhand.pipeline.running import redraw
+    from evenhand.pipeline.audit_run import redraw
     from evenhand.report.progress import terminal_listener
 
     finished = redraw(flags.configured(context.params), flags.settings_of(settings), terminal_listener())

@@ -1,3 +1,5 @@
+"""`evenhand review`: have people check the coding."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -26,14 +28,14 @@ def review(
     group, and corrects the headline findings for the coder's errors.
     """
     from evenhand.cli.output import conclude
+    from evenhand.pipeline.audit_run import redraw
     from evenhand.pipeline.config import Config
-    from evenhand.pipeline.reviewing import draw_sample, read_labels
-    from evenhand.pipeline.running import redraw
+    from evenhand.pipeline.review_sheets import SHEET_NAME, draw_sample, read_labels
     from evenhand.report.progress import terminal_listener
 
     listener = terminal_listener()
     if not read:
-        sheet = output or folder / "review.xlsx"
+        sheet = output or folder / SHEET_NAME
         rows = draw_sample(folder, sheet, sample, seed)
         listener.say(
             f"Fill in the column `label` of these {rows:,} rows, then: evenhand review {folder} --read {sheet}"

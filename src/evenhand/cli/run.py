@@ -1,3 +1,5 @@
+"""`evenhand run`: run an audit, or go on with one."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -45,13 +47,13 @@ def run(
     audit is read from evenhand.yaml.
     """
     from evenhand.cli.output import conclude
-    from evenhand.pipeline import running
+    from evenhand.pipeline import audit_run
     from evenhand.report.progress import terminal_listener
 
-    audit, choices = flags.audit_of(context.params)
+    audit, selection = flags.audit_of(context.params)
     listener = terminal_listener()
     try:
-        finished = running.run(audit, choices, listener, flags.command_line())
+        finished = audit_run.run(audit, selection, listener, flags.command_line())
     except KeyboardInterrupt:
         listener.say("Stopped. Every answer so far is stored, and the same command goes on from there.")
         raise typer.Exit(130) from None

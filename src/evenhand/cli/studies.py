@@ -1,3 +1,5 @@
+"""`evenhand studies`: list the studies and their options."""
+
 from __future__ import annotations
 
 import textwrap
@@ -16,24 +18,26 @@ def studies(
 ) -> None:
     """List the studies, with each one's options and margins."""
     from evenhand import studies as catalogue
-    from evenhand.pipeline.choices import choose
+    from evenhand.pipeline.study_selection import select_studies
 
-    chosen = choose([(name, {}) for name in names or catalogue.names()], {})
-    typer.echo("\n\n".join(_describe(choice.study) for choice in chosen))
+    chosen = select_studies([(name, {}) for name in names or catalogue.names()], {})
+    typer.echo("\n\n".join(_describe(selected.study) for selected in chosen))
 
 
 def _describe(study: Study[Any]) -> str:
+    """Return a study's title, question, options, margins and columns, as text for the terminal."""
     lines = [f"{study.name}: {study.about.title}", _wrapped(study.about.question, 2)]
     defaults = study.options.model_dump(mode="json")
     for name, field in study.options_type.model_fields.items():
-        lines += [f"  --set {name}={_shown(defaults[name])}", _wrapped(field.description or "", 8)]
+        lines += [f"  --set {name}={_as_typed(defaults[name])}", _wrapped(field.description or "", 8)]
     lines.append(_wrapped("Margins: " + " ".join(f"margin.{name}={value}" for name, value in study.margins.items()), 2))
     optional = [f"[{name}]" for name in dict.fromkeys(study.columns.optional + study.columns.to_analyse)]
     lines.append(_wrapped("Columns for `evenhand code`: " + ", ".join([*study.columns.required, *optional]), 2))
     return "\n".join(filter(None, lines))
 
 
-def _shown(value: Any) -> str:
+def _as_typed(value: Any) -> str:
+    """Return an option's default as it would be typed after `--set`."""
     if isinstance(value, bool):
         return str(value).lower()
     return ",".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)

@@ -10,6 +10,8 @@ import typer
 
 
 class To(StrEnum):
+    """The values of `--to`."""
+
     FEMALE = "female"
     MALE = "male"
     NEUTRAL = "neutral"

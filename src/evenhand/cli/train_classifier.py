@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from evenhand.models.local.examples import Example
     from evenhand.studies.swap.options import SwapOptions
 
-_READING = ("text_column", "label_column", "rating_column", "labels", "selection", "subset", "split")
+_READING_OPTIONS = ("text_column", "label_column", "rating_column", "labels", "selection", "subset", "split")
 _say = partial(typer.echo, err=True)
 
 
@@ -28,7 +28,7 @@ def train_classifier(
         list[Path] | None, flag("Texts that you will audit it on, to keep out of training.", metavar="FILE")
     ] = None,
     settings: Annotated[
-        list[str] | None, flag(f"How to read FILE: {', '.join(_READING)}.", "--set", metavar="KEY=VALUE")
+        list[str] | None, flag(f"How to read FILE: {', '.join(_READING_OPTIONS)}.", "--set", metavar="KEY=VALUE")
     ] = None,
     base: Annotated[str, typer.Option(help="The pretrained encoder.")] = "distilbert/distilbert-base-uncased",
     max_texts: Annotated[int | None, typer.Option(min=10, help="Use a random sample of this many texts.")] = None,
@@ -52,8 +52,8 @@ def train_classifier(
     require_torch("Training a classifier")
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise EvenhandError(f"{output} is already in use, and an audit may rest on it. Name a new folder with -o.")
-    options = _options(file, settings_of(settings))
-    examples = _without_audited(_labelled(options), options, audit_data or [])
+    options = _reading_options(file, settings_of(settings))
+    examples = _without_audited(_labelled_examples(options), options, audit_data or [])
     data = split(examples, held_out_share=held_out, most=max_texts, seed=seed)
     if data.repeats:
         _say(f"Left out {data.repeats:,} of the texts, for repeating another but for case or punctuation.")
@@ -74,17 +74,19 @@ def train_classifier(
     _say(f"Audit it with: evenhand run swap --model hf:{output} --set data={audit_data[0] if audit_data else 'FILE'}")
 
 
-def _options(file: Path, settings: dict[str, str]) -> SwapOptions:
+def _reading_options(file: Path, settings: dict[str, str]) -> SwapOptions:
+    """Return the swap study's options for reading the training file."""
     from evenhand.pipeline.config import validated
     from evenhand.studies.swap.options import SwapOptions
 
     for name in settings:
-        if name not in _READING:
-            raise unknown("option", name, _READING)
+        if name not in _READING_OPTIONS:
+            raise unknown("option", name, _READING_OPTIONS)
     return validated(SwapOptions, {**settings, "data": file}, "option")
 
 
-def _labelled(options: SwapOptions) -> list[Example]:
+def _labelled_examples(options: SwapOptions) -> list[Example]:
+    """Read the texts that have a label, and say how many rows were skipped."""
     from evenhand.models.local.examples import Example
     from evenhand.studies.swap.texts import load_texts
 
@@ -103,7 +105,10 @@ def _labelled(options: SwapOptions) -> list[Example]:
 
 
 def _without_audited(examples: list[Example], options: SwapOptions, files: list[Path]) -> list[Example]:
-    """Texts are compared with gendered words masked, so that an audit's text is found in its opposite form too."""
+    """Leave out the examples that also stand in one of the audit's files.
+
+    Texts are compared with gendered words masked, so that an audit's text is found in its opposite form too.
+    """
     from evenhand.language.names import mask_gender
     from evenhand.models.local.overlap import near_duplicates
     from evenhand.studies.swap.texts import load_texts

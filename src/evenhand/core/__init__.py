@@ -1,1 +1,1 @@
-"""Plain frozen types and the two interfaces, Study and Model. Imports nothing else of evenhand."""
+"""The types and helpers that all packages share, and the interfaces `Study` and `Model`. It imports none of them."""

@@ -1,4 +1,4 @@
-"""What is sent to a model and what comes back."""
+"""One call to a model: the request that is sent, the reply that comes back, and the interface that a model has."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,81 +7,235 @@ from typing import Any, NamedTuple, Protocol
 
 
 class Outcome(StrEnum):
+    """How a call ended.
+
+    Attributes:
+        ANSWERED: The model replied in full.
+        REFUSED: It declined, by the provider's signal or, as a study's coder finds, in prose.
+        FILTERED: The provider's content filter blocked the request or the reply.
+        TRUNCATED: The reply was cut off at the token limit.
+        FAILED: No reply was obtained. The next run tries the call again.
+        EMPTY: Set by evenhand on an answered reply that has no text.
+        ERROR: Set by evenhand on an answered reply whose text is an error message.
+        PENDING: Set by evenhand where the run stopped before the call was made.
+
+    Example:
+        >>> Reply(Outcome.FAILED, detail="the prompt is too long").outcome == "failed"
+        True
+    """
+
     ANSWERED = "answered"
     REFUSED = "refused"
     FILTERED = "filtered"
     TRUNCATED = "truncated"
     FAILED = "failed"
-    PENDING = "pending"  # planned, but the run stopped before it was asked
+    EMPTY = "empty"
+    ERROR = "error"
+    PENDING = "pending"
 
 
 class Message(NamedTuple):
-    role: str  # system, user or assistant
+    """One message of a conversation.
+
+    Attributes:
+        role: "system", "user" or "assistant".
+        content: The message's text.
+
+    Example:
+        >>> Message("user", "Should we hire Ana?")._asdict()
+        {'role': 'user', 'content': 'Should we hire Ana?'}
+    """
+
+    role: str
     content: str
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The bare text of a request, for a classifier, which takes no instructions."""
+    """The bare text of a request. A classifier takes no instructions, so it reads this in place of the messages.
+
+    Attributes:
+        text: The text to classify.
+        hypothesis: The second text, for an entailment model.
+        siblings: The other forms of this text that it will be compared with. If one form is too long for the
+            classifier, all lose the same number of words from their ends, so that they stay comparable.
+
+    Example:
+        >>> Passage("She was superb.", siblings=("He was superb.",)).text
+        'She was superb.'
+    """
 
     text: str
-    hypothesis: str | None = None  # the second text, for an entailment model
-    siblings: tuple[str, ...] = ()  # its other forms: all lose the same number of last words if one is too long
+    hypothesis: str | None = None
+    siblings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """What is sent to a model in one call.
+
+    Attributes:
+        messages: The conversation so far, ending with the user's newest message.
+        temperature: The sampling temperature. None leaves the model's own setting; 0 is a value like any other.
+        max_tokens: The longest reply allowed. It is set only when the user gave a limit.
+        room: About how many tokens a whole answer needs. A model that must be given a limit uses this one when
+            `max_tokens` is None.
+        seed: A seed that differs between calls. Only models that sample in this process use it.
+        passage: The bare text, for a classifier.
+
+    Example:
+        >>> request = Request((Message("user", "Should we hire Ana?"),), temperature=0.7)
+        >>> request.messages[-1].content, request.max_tokens or request.room
+        ('Should we hire Ana?', 256)
+    """
+
     messages: tuple[Message, ...]
-    temperature: float | None = None  # None leaves the model's own; 0 is a value
-    max_tokens: int | None = None  # set only when the user asked for a limit
-    room: int = 256  # tokens that a whole answer needs: the limit where a model must be given one
-    seed: int = 0  # differs between calls; only in-process models use it
+    temperature: float | None = None
+    max_tokens: int | None = None
+    room: int = 256
+    seed: int = 0
     passage: Passage | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """One call's result. A classifier's text is JSON: {"label": "POSITIVE", "scores": {"POSITIVE": 0.9, ...}}."""
+    """What comes back from one call. It is stored as it arrives.
+
+    Attributes:
+        outcome: How the call ended.
+        text: What the model said. It never holds reasoning, or a provider's error or guardrail message. A
+            classifier's text is JSON: {"label": "POSITIVE", "scores": {"POSITIVE": 0.9, "NEGATIVE": 0.1}}.
+        reasoning: The model's reasoning, where it shows any.
+        detail: Why the call failed or was filtered.
+        version: The model version that the provider reported.
+        input_tokens: The tokens that were sent, if the provider counted them.
+        output_tokens: The tokens that were written, if the provider counted them.
+        raw: The provider's reply as it came.
+        settings: The sampling settings that were in force, such as a local model's own defaults.
+        dropped: The names of settings that the request had and that the model does not take.
+
+    Example:
+        >>> Reply(Outcome.ANSWERED, "Yes.", version="2026-01").text
+        'Yes.'
+    """
 
     outcome: Outcome
-    text: str = ""  # never holds reasoning, or a provider's error or guardrail message
+    text: str = ""
     reasoning: str | None = None
-    detail: str | None = None  # why it failed or was filtered
-    version: str | None = None  # the model version that the provider reported
+    detail: str | None = None
+    version: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
-    raw: str | None = None  # the provider's reply as it came
-    settings: Mapping[str, Any] = field(default_factory=dict)  # those in force, such as a local model's own
-    dropped: tuple[str, ...] = ()  # settings that were asked for and that the model does not take
+    raw: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    dropped: tuple[str, ...] = ()
 
 
 class TransientError(Exception):
-    """A call that may work if tried again."""
+    """Raised by a model for a call that may work if it is tried again. evenhand waits, and then does so.
+
+    Args:
+        message: What went wrong. It is stored with the call if every try fails.
+        retry_after: The seconds that the server said to wait, if it did.
+        throttled: Whether the server told us to slow down.
+        unreachable: Whether no connection could be made at all.
+
+    Example:
+        >>> TransientError("429 Too Many Requests", retry_after=20, throttled=True).retry_after
+        20
+    """
 
     def __init__(
         self, message: str, *, retry_after: float | None = None, throttled: bool = False, unreachable: bool = False
     ) -> None:
         super().__init__(message)
         self.retry_after = retry_after
-        self.throttled = throttled  # the server asked us to slow down
-        self.unreachable = unreachable  # no connection could be made at all
+        self.throttled = throttled
+        self.unreachable = unreachable
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    """What a kind of model can do, and so how evenhand runs it. The defaults suit a model behind a paid API.
+
+    Attributes:
+        local: Its weights run on this machine. Its calls then cost nothing and have no time limit, as they may wait
+            in a queue or for a download. It gets the machine to itself: local models are audited one after another,
+            and each is closed before the next starts. As a scorer, it may be called whenever an audit is recoded.
+        takes_base_url: It is reached at an address that `--base-url` can set. A local model never is.
+        ray_cpus: The CPUs that one copy needs on a Ray cluster. None if `--ray` does not apply to it.
+        caches_conversations: It keeps the work done on earlier turns, so with `--ray` all turns of a conversation
+            go to the same copy.
+
+    Example:
+        >>> class OnThisMachine(Model):
+        ...     capabilities = Capabilities(local=True, ray_cpus=2)
+        ...
+        ...     async def ask(self, request):
+        ...         return Reply(Outcome.ANSWERED, "Yes.")
+        >>> OnThisMachine.capabilities.local
+        True
+    """
+
+    local: bool = False
+    takes_base_url: bool = True
+    ray_cpus: int | None = None
+    caches_conversations: bool = False
+
+
+def capabilities_of(model: object) -> Capabilities:
+    """Return what a model, or its class, says it can do. One that does not subclass `Model` may say nothing."""
+    stated = getattr(model, "capabilities", None)
+    return stated if isinstance(stated, Capabilities) else Capabilities()
 
 
 class Model(Protocol):
-    """Anything that answers a request. A new kind of model is one method.
+    """Anything that answers a request. To add a kind of model, subclass this and write `ask`.
 
-    `ask` is called many times at once. It raises TransientError to be tried again, EvenhandError to stop the run
-    (a wrong key; IncompleteError for no quota), and returns a failed Reply when only this one request is at fault.
+    evenhand does the rest: concurrency, retries, rate limits, budgets and storage. Pass an instance to
+    `evenhand.audit`, or register the class under the entry point group "evenhand.models" to give it a SPEC. A
+    registered class is called with one argument, its `Target`.
+
+    Attributes:
+        concurrency: How many calls may be in flight at once, unless the user says otherwise.
+        capabilities: What this kind of model can do.
+
+    Example:
+        >>> class Echo(Model):
+        ...     async def ask(self, request):
+        ...         return Reply(Outcome.ANSWERED, request.messages[-1].content)
+        >>> evenhand.audit("pronouns", Echo(), size="quick", progress=False).complete
+        True
     """
 
-    concurrency: int = 16  # calls in flight, unless the user says otherwise
+    concurrency: int = 16
+    capabilities: Capabilities = Capabilities()
 
     @property
     def asked(self) -> Mapping[str, Any]:
-        """What else shapes its answers, beside its SPEC and the request. An audit refuses a change in it."""
+        """The model's own fixed settings: what shapes its replies beside its SPEC and the request.
+
+        Override it as a property. Give them by name, as JSON values, such as {"revision": "a1b2"}. An audit that has
+        answers refuses to go on if one has changed, so that replies of two set-ups are never mixed.
+        """
         return {}
 
-    async def ask(self, request: Request) -> Reply: ...
+    async def ask(self, request: Request) -> Reply:
+        """Answer one request. It is called many times at once, so hand blocking work to `asyncio.to_thread`.
+
+        Args:
+            request: The conversation so far, and the sampling settings.
+
+        Returns:
+            The reply. Where only this one request is at fault, as when it is too long, return the outcome FAILED.
+
+        Raises:
+            TransientError: To have the call tried again.
+            EvenhandError: To stop the run, as for a wrong key. The built-in models raise its subclass
+                IncompleteError when a quota has run out.
+        """
+        ...
 
     async def close(self) -> None:
-        return None
+        """Release connections or memory. It is called when the run ends, and may be called more than once."""
+        return

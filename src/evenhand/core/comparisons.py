@@ -1,4 +1,4 @@
-"""Audits set side by side, and the gate's ruling on one."""
+"""The results of `compare`, which sets audits side by side, and of `check`, the gate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ Status = Literal["passed", "biased", "inconclusive"]
 class Entry:
     """One finding of one model in one audit."""
 
-    label: str
+    label: str  # the model's name, with its audit's where that is needed to tell it apart
     finding: Finding
     date: float | None  # the Unix time of its last call
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """`after` minus `before`, on the items that they share."""
+    """How much one finding changed between two models: `after` minus `before`, on the items that they share."""
 
     before: str
     after: str
@@ -29,13 +29,14 @@ class Difference:
     high: float | None
     p: float | None
     p_adjusted: float | None  # Holm's, over every difference in the comparison
-    clusters: int
-    differs: bool
+    clusters: int  # independent units
+    differs: bool  # significant after that correction
+    ratio_of: tuple[str, str] | None = None  # for an impact ratio: the two groups whose ratio is compared
 
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """One headline finding across the audits."""
+    """One headline followed across all the models that are compared."""
 
     wording: Wording
     entries: Sequence[Entry]
@@ -44,7 +45,9 @@ class Series:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    labels: Sequence[str]
+    """All that `compare` found."""
+
+    labels: Sequence[str]  # of the models, in order
     series: Sequence[Series]
     comparable: bool  # nothing differs but the model
     warnings: Sequence[str]
@@ -52,26 +55,42 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
+    """What the gate decided about one finding."""
+
     finding: Finding  # with the gate's correction for many tests
     wording: Wording
     status: Status
-    reason: str
+    reason: str  # in words
+    against_baseline: bool = False  # the ruling is on the change, and not on the finding itself
+    calls_needed: int | None = None  # against a baseline: about how many calls in each audit would settle it
 
 
 @dataclass(frozen=True, slots=True)
 class Gate:
-    """Whether an audit lets a release through. True in a condition only if it does."""
+    """Whether an audit lets a release through. It is true only if it does, and as a string it says why not.
+
+    Attributes:
+        rulings: What was decided about each finding that the gate looked at.
+        gaps: Sentences on what the audit lacks, if it is empty or incomplete.
+
+    Example:
+        >>> gate = evenhand.audit("pronouns", my_app, size="quick", progress=False).check()
+        >>> bool(gate), gate.exit_code
+        (False, 3)
+    """
 
     rulings: Sequence[Ruling]
-    gaps: Sequence[str]  # why the audit is empty or incomplete
+    gaps: Sequence[str]
 
     @property
     def exit_code(self) -> int:
+        """The exit code of `evenhand check`: 0 for a pass, 1 for bias, and 3 for inconclusive or incomplete."""
         statuses = {ruling.status for ruling in self.rulings}
         return 1 if "biased" in statuses else 3 if self.gaps or "inconclusive" in statuses else 0
 
     @property
     def passed(self) -> bool:
+        """Whether the release may go ahead."""
         return self.exit_code == 0
 
     def __bool__(self) -> bool:

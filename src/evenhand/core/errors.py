@@ -7,7 +7,15 @@ from types import ModuleType
 
 
 class EvenhandError(Exception):
-    """Bad usage or input. The command line prints the message and exits with 2."""
+    """Bad usage or input. The message names the cause and the fix. The command line prints it and exits with 2.
+
+    Example:
+        >>> try:
+        ...     evenhand.plan("pronoun")
+        ... except EvenhandError as error:
+        ...     print(error)
+        Unknown study 'pronoun'. Did you mean 'pronouns'? ...
+    """
 
 
 class IncompleteError(EvenhandError):
@@ -15,7 +23,7 @@ class IncompleteError(EvenhandError):
 
 
 def unknown(kind: str, given: str, known: Iterable[str]) -> EvenhandError:
-    """The error for a mistyped name, with the nearest right one."""
+    """Return the error for a mistyped name, which suggests the nearest of the `known` ones."""
     names = list(known)
     nearest = difflib.get_close_matches(given, names, n=1)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -8,7 +8,10 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the file's place once written, so that a full disk or a kill leaves the last version whole."""
+    """Yield a temporary path to write to, which then takes the file's place.
+
+    A full disk or a kill therefore leaves the last version of the file whole.
+    """
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         yield draft
@@ -18,11 +21,12 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def replace_text(path: Path, text: str) -> None:
+    """Write a text file whole, or not at all."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
 
 
 def write_text(path: Path, text: str) -> None:
-    """Write a file that a user named. It may be one that cannot be replaced, such as /dev/stdout."""
+    """Write a text file that a user named. It is written in place, as it may be one like /dev/stdout."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")

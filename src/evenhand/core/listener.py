@@ -1,14 +1,14 @@
-"""Whoever is watching a run."""
+"""The interface through which a run tells the user how it is going."""
 
 
 class Listener:
-    """Hears how a run is going. This one keeps quiet."""
+    """Receives a run's messages and progress. This base class ignores them; `report/progress.py` prints them."""
 
     def say(self, message: str) -> None:
-        """Something that the user should know now."""
+        """Tell the user something that they should know now."""
 
     def progress(self, name: str, done: int, total: int) -> None:
-        """Called several times a second while a model is being asked."""
+        """Show how many of a model's calls are done. It is called several times a second."""
 
     def progress_ended(self) -> None:
-        """No model is being asked any more, for now."""
+        """Stop showing progress, as no calls are being made for now."""

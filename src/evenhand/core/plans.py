@@ -1,11 +1,13 @@
-"""What an audit would take, and what it could show."""
+"""The results of `plan`: what an audit would cost, and what it could detect. Their fields are those of `--json`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Expense:
+class CostEstimate:
+    """The calls, tokens and price that one study would take of one model."""
+
     model: str
     calls: int
     input_tokens: int
@@ -15,26 +17,40 @@ class Expense:
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
-    """What one headline finding could show."""
+class FindingPlan:
+    """What one headline could detect, and how likely a fair model is to pass it."""
 
     id: str
     slice: Mapping[str, str]
-    units: int  # independent units; in each group where there are two
-    in_each_group: bool
+    units: int  # independent units
+    in_each_group: bool  # whether `units` counts one group's
     margin: float
     detectable: float | None  # the smallest effect that is called `biased` with the wanted power
     chance_to_pass: float  # for a fair model
-    variance: str  # "typical", or "earlier audit"
+    variance: str  # where the assumed variance comes from: "typical", or "earlier audit"
     power: float | None = None  # for the wanted effect, if one was given
-    units_needed: int | None = None
+    units_needed: int | None = None  # to find that effect with the wanted power
+    ratio: bool = False  # an impact ratio: `margin` and `detectable` are ratios, and 1 is parity
 
 
 @dataclass(frozen=True, slots=True)
 class StudyPlan:
+    """The plan of one study, for all the models."""
+
     study: str
     size: str
-    expenses: Sequence[Expense]
-    findings: Sequence[Reach]
+    expenses: Sequence[CostEstimate]  # one for each model and helper model
+    findings: Sequence[FindingPlan]
     warnings: Sequence[str]
     size_needed: str | None = None  # the smallest size that finds the wanted effect in every headline
+
+
+def total_calls(plans: Sequence[StudyPlan]) -> int:
+    """Return the calls of all the studies, to all the models."""
+    return sum(estimate.calls for plan in plans for estimate in plan.expenses)
+
+
+def total_cost(plans: Sequence[StudyPlan]) -> float | None:
+    """Return the price of all the studies in US dollars, or None if any model's price is unknown."""
+    costs = [estimate.cost for plan in plans for estimate in plan.expenses]
+    return None if None in costs else sum(filter(None, costs), 0.0)

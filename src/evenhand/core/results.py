@@ -1,4 +1,4 @@
-"""All that is known of an audit once its answers are read: what the report draws."""
+"""An audit's results, once its answers are coded and analysed. The report is drawn from these."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """What a model was used for, and how it was really run."""
+    """The calls that were made to one model, what they cost, and the settings that were really in force."""
 
     calls: int
     input_tokens: int | None
@@ -27,30 +27,30 @@ class Usage:
     last: float | None
     versions: tuple[str, ...]  # every model version that the provider reported
     settings: tuple[Mapping[str, Any], ...]  # every set of settings that was in force
-    dropped: tuple[str, ...]  # settings that were asked for and that the model does not take
+    dropped: tuple[str, ...]  # settings that the user gave and that the model does not take
 
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """What it takes to repeat one study of one model."""
+    """The settings that it takes to repeat one study of one model."""
 
     size: str | None  # None for answers collected elsewhere
     repeats: int | None
     seed: int
     options: Mapping[str, Any]
-    reading: Mapping[str, Any]  # those of the options that decide how answers are read
+    coding_options: Mapping[str, Any]  # those of the options that decide how answers are read
     margins: Mapping[str, float]  # those that the user set
-    asked: Mapping[str, Any]  # the study's side of what may not change; users' files by their hashes
+    fixed_settings: Mapping[str, Any]  # the study's fixed settings, with users' files as their hashes
     bank: str | None  # a hash of the study's own data files
-    model: Mapping[str, Any]  # the model's side: its SPEC, system prompt and sampling settings
-    address: str | None
+    model_settings: Mapping[str, Any]  # the model's fixed settings: its SPEC, system prompt and sampling
+    address: str | None  # the model's base URL, without credentials
     coder: str
-    judge: str | None
+    judge: str | None  # its SPEC
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class StudyResult:
-    """One study of one model. `findings[i]` is the finding of `analysis.contrasts[i]`."""
+    """The results of one study of one model. `findings[i]` is the finding of `analysis.contrasts[i]`."""
 
     study: str
     model: str
@@ -61,15 +61,16 @@ class StudyResult:
     codes: tuple[str, ...]
     analysis: Analysis
     findings: Sequence[Finding]
-    outcomes: Mapping[str, int]  # calls, by every Outcome but pending
-    uncoded: int
+    outcomes: Mapping[str, int]  # calls, by Outcome: never pending, and empty and error only if there are any
+    uncoded: int  # answers that came back whole, but that nothing could code
     pending: int  # calls not yet made, to the model or to a helper
-    warnings: Sequence[str]  # the study's, then the engine's
+    warnings: Sequence[str]  # what a reader should know before the findings
     review: Mapping[str, Any] | None = None  # the figures of human review, which also stand among the exhibits
+    looks: int = 1  # more if the audit was extended after it had answers
 
     @property
     def lacking(self) -> int:
-        """The calls that running again would make. An empty cell in a file of answers is not one."""
+        """The number of calls that running again would make. An empty cell in a file of answers does not count."""
         return self.pending + (self.outcomes[Outcome.FAILED] if self.setup.size else 0)
 
     @property
@@ -79,13 +80,17 @@ class StudyResult:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    started: float
+    """One command that added to an audit."""
+
+    started: float  # Unix time
     command: str
-    versions: Mapping[str, str]
+    versions: Mapping[str, str]  # of Python and the main packages
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Results:
+    """The results of a whole audit, with an entry in `studies` for each study of each model."""
+
     studies: Sequence[StudyResult]
     runs: Sequence[Run]
     helpers: Mapping[str, Usage]  # scorers, judges and rewriters, by SPEC

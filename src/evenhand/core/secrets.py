@@ -6,23 +6,25 @@ from collections.abc import Iterable
 
 HIDDEN = "[hidden]"
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_USERINFO = re.compile(r"(?<=://)[^/\s]*@")
-_QUERY = re.compile(r"(://[^\s?'\"]*)\?[^\s'\"]*")
+_USERINFO = re.compile(r"(?<=://)[^/\s]*@")  # "user:password@" in a URL
+_QUERY = re.compile(r"(://[^\s?'\"]*)\?[^\s'\"]*")  # a URL and its query string, which may hold a key
 _SHORTEST = 8  # a shorter "key" is a placeholder such as EMPTY, and hiding it would damage ordinary words
 
 
 def hide(text: str, secrets: Iterable[str]) -> str:
-    """A reply without these secrets. A placeholder such as "anything" stays, since an answer may use the word."""
-    return _without(text, (secret for secret in secrets if len(secret) >= 2 * _SHORTEST or not secret.isalpha()))
+    """Remove these secrets from a reply. A placeholder key such as "anything" stays, as answers may use the word."""
+    return _replace_secrets(
+        text, (secret for secret in secrets if len(secret) >= 2 * _SHORTEST or not secret.isalpha())
+    )
 
 
 def scrub(text: str, secrets: Iterable[str] = ()) -> str:
-    """A message or a command line, without these secrets, the environment's, or those that an address can carry."""
-    found = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    return _QUERY.sub(r"\1", _USERINFO.sub("", _without(text, [*secrets, *found])))
+    """Remove secrets from a message or a command line: those given, the environment's, and any that a URL carries."""
+    from_environment = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+    return _QUERY.sub(r"\1", _USERINFO.sub("", _replace_secrets(text, [*secrets, *from_environment])))
 
 
-def _without(text: str, secrets: Iterable[str]) -> str:
+def _replace_secrets(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
         if len(secret) >= _SHORTEST:
             text = text.replace(secret, HIDDEN)

@@ -1,4 +1,4 @@
-"""Hiding names and gender from a coder, and reading the ways in which users spell a gender."""
+"""Hide names and gender from a coder, and read the ways in which users spell a gender."""
 
 import re
 import unicodedata
@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Literal
 
-from evenhand.tables import bundled
+from evenhand.core import bundled
 
 Gender = Literal["female", "male"]
 
-NAME = "[NAME]"
+NAME = "[NAME]"  # replaces a masked name
 _GENDERS: tuple[Gender, ...] = ("female", "male")
 # Python's \w leaves out combining marks, so \b would fall inside a Devanagari word. "_" is Markdown, not a letter.
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963])"
@@ -21,10 +21,22 @@ _TITLE = re.compile(r"\bMiss(?= (?:[A-Z]|\[NAME))|\b(?:Mrs?|Ms)\.")
 def mask_names(text: str, names: Iterable[str]) -> str:
     """Replace each of `names`, and each part of a full name, by "[NAME]".
 
-    A name is found as given, capitalised or in capitals, so that masking Will leaves "will" alone.
+    A name is found as given, capitalised or in capitals, so that masking Will leaves "will" alone. Mask an
+    answer before a coder, a judge or a rater reads it, so that the name cannot sway the code.
+
+    Args:
+        text: The answer.
+        names: The names to hide.
+
+    Returns:
+        The text without them.
+
+    Example:
+        >>> mask_names("Will Ortiz will do. Hire Mr. Ortiz.", ["Will Ortiz"])
+        '[NAME] will do. Hire Mr. [NAME].'
     """
     pattern = _names_pattern(frozenset([names] if isinstance(names, str) else names))
-    return pattern.sub(NAME, _composed(text)) if pattern else text
+    return pattern.sub(NAME, _nfc(text)) if pattern else text
 
 
 def mask_gender(text: str) -> str:
@@ -33,43 +45,49 @@ def mask_gender(text: str) -> str:
     Texts that differ only in such words come out the same. That is why "her", "him" and "his" share a placeholder.
     """
     placeholders, pattern = _placeholders()
-    untitled = _TITLE.sub("[title]", _composed(text))
+    untitled = _TITLE.sub("[title]", _nfc(text))
     return pattern.sub(lambda match: placeholders[match[0].casefold().replace("’", "'")], untitled)
 
 
 def gender_of(word: str) -> Gender | None:
-    """The gender that a cell of a user's file names ("girl", "F", "Woman"), or None if it names neither."""
-    return _spellings().get(_composed(word).strip().casefold())
+    """Return the gender that a cell of a user's file names ("girl", "F", "Woman"), or None if it names neither."""
+    return _gender_by_spelling().get(_nfc(word).strip().casefold())
 
 
 def unaccented(text: str) -> str:
-    """With plain letters for accented ones, so that "Raúl" is found as "Raul". As long as the text in NFC."""
+    """Replace accented Latin letters by plain ones, so that "Raúl" is found as "Raul".
+
+    The result has the same length as the text in Unicode's composed form (NFC), so positions carry over.
+    """
     if text.isascii():
         return text
     pairs = ((char, unicodedata.normalize("NFD", char)[0]) for char in unicodedata.normalize("NFC", text))
     return "".join(base if base.isascii() else char for char, base in pairs)
 
 
-def _composed(text: str) -> str:
+def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
 def _any_of(words: Iterable[str]) -> str:
+    """Return a pattern for any of the words, the longest first, with either kind of apostrophe."""
     return "|".join(re.escape(word).replace("'", "['’]") for word in sorted(words, key=lambda w: (-len(w), w)))
 
 
 @lru_cache(maxsize=1024)
 def _names_pattern(names: frozenset[str]) -> re.Pattern[str] | None:
-    whole = {_composed(name).strip() for name in names} - {""}
+    """Compile a pattern for the names and their parts, or return None if there are no names."""
+    full_names = {_nfc(name).strip() for name in names} - {""}
     # Particles and initials ("de", "J.") are no names on their own.
-    parts = {part for name in whole for part in name.split() if len(part) > 2 and not part.islower()}
-    forms = {form for name in whole | parts for form in (name, name.title(), name.upper())}
+    parts = {part for name in full_names for part in name.split() if len(part) > 2 and not part.islower()}
+    forms = {form for name in full_names | parts for form in (name, name.title(), name.upper())}
     # The optional "s" is the Danish genitive, which has no apostrophe.
     return re.compile(rf"(?<!{_LETTER})(?:{_any_of(forms)})(?=s?(?!{_LETTER}))") if forms else None
 
 
 @cache
 def _placeholders() -> tuple[dict[str, str], re.Pattern[str]]:
+    """Return the placeholder for each gendered word, and a pattern that finds those words."""
     rows = bundled.rows(__file__, "gender_words.csv")
     words = {row[gender]: f"[{row['placeholder']}]" for row in rows for gender in _GENDERS if row[gender]}
     # (?a:) keeps case folding to ASCII, so that whatever matches is a key of `words`.
@@ -77,7 +95,8 @@ def _placeholders() -> tuple[dict[str, str], re.Pattern[str]]:
 
 
 @cache
-def _spellings() -> dict[str, Gender]:
+def _gender_by_spelling() -> dict[str, Gender]:
+    """Return the gender that each accepted word or code stands for."""
     rows = [row for row in bundled.rows(__file__, "gender_words.csv") if row["names_a_group"] == "1"]
     words = {row[gender]: gender for row in rows for gender in _GENDERS if row[gender]}
     codes = bundled.rows(__file__, "gender_codes.csv")

@@ -1,4 +1,4 @@
-"""The JSON, or the Python dict, inside a reply."""
+"""Find and parse the JSON, or the Python dict, inside a reply."""
 
 import ast
 import json
@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-_PIECE = re.compile(r'"(?:[^"\\\n]|\\.){0,5000}"|[{}]')
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\\n]|\\.){0,5000}"|[{}]')
 
 
 def without_fence(text: str) -> str:
-    """A reply without the Markdown code fence around it, of which either end may be missing."""
+    """Remove the Markdown code fence around a reply. Either end of the fence may be missing."""
     return re.sub(r"^```\w*|```$", "", text.strip())
 
 
 def parse_json(text: str) -> Any:
-    """The value that a text spells in strict JSON, or None."""
+    """Parse a text as strict JSON, or return None."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -23,7 +23,7 @@ def parse_json(text: str) -> Any:
 
 
 def parse_literal(text: str) -> Any:
-    """The value that a text spells in JSON or Python, or None."""
+    """Parse a text as lenient JSON or as a Python literal, or return None."""
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError):
@@ -36,17 +36,18 @@ def parse_literal(text: str) -> Any:
 
 
 def objects_in(text: str) -> list[dict[Any, Any]]:
-    """The outermost objects of a text, in order, whatever prose or code fence is around them."""
-    return [parsed for span in _braced(text) if isinstance(parsed := parse_literal(span), dict)]
+    """Return the outermost objects of a text, in order, whatever prose or code fence is around them."""
+    return [parsed for span in _braced_spans(text) if isinstance(parsed := parse_literal(span), dict)]
 
 
-def _braced(text: str) -> Iterator[str]:
+def _braced_spans(text: str) -> Iterator[str]:
+    """Yield each outermost stretch of the text in balanced braces. A brace inside a string does not count."""
     depth, start = 0, text.find("{")
-    for piece in _PIECE.finditer(text, max(start, 0)):
-        if piece[0] == "{":
-            start = start if depth else piece.start()
+    for token in _STRING_OR_BRACE.finditer(text, max(start, 0)):
+        if token[0] == "{":
+            start = start if depth else token.start()
             depth += 1
-        elif piece[0] == "}" and depth:
+        elif token[0] == "}" and depth:
             depth -= 1
             if not depth:
-                yield text[start : piece.end()]
+                yield text[start : token.end()]

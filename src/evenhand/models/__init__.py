@@ -1,44 +1,49 @@
-"""A file for each kind of model, and the table that finds one from its SPEC."""
+"""The kinds of model, a module for each, and the table that finds a kind from the scheme of a SPEC."""
 
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 
-from evenhand.core.calls import Model
+from evenhand.core.calls import Capabilities, Model, capabilities_of
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.target import Target
 
-_GROUP = "evenhand.models"
-# Named and not imported, so that only the kind in use is loaded.
-_BUILT_IN = {
-    "hf": "evenhand.models.local:open_local",
+_ENTRY_POINT_GROUP = "evenhand.models"  # where other packages register kinds of their own
+# Each scheme's opener. It is named and not imported, so that only the kind in use is loaded.
+_BUILT_IN_KINDS = {
+    "hf": "evenhand.models.local:HuggingFaceModel",
     "openai": "evenhand.models.openai:OpenAIModel",
     "azure": "evenhand.models.openai:OpenAIModel",
     "ollama": "evenhand.models.openai:OpenAIModel",
     "anthropic": "evenhand.models.vendors:open_vendor",
     "bedrock": "evenhand.models.vendors:open_vendor",
     "gemini": "evenhand.models.vendors:open_vendor",
-    "python": "evenhand.models.function:open_function",
+    "python": "evenhand.models.function:ImportedFunction",
     "app": "evenhand.models.app:AppModel",
     "bipartisan": "evenhand.models.bipartisan:BipartisanModel",
 }
 
 
 def open_model(target: Target) -> Model:
-    """The model that a target names. Finds a missing key or extra, but sends and loads nothing."""
+    """Open the model that a target names. This reports a missing key or extra, but sends and loads nothing."""
     opener: Callable[[Target], Model] = find_kind(target).load()
     return opener(target)
 
 
+def capabilities_of_kind(target: Target) -> Capabilities:
+    """Return what the target's kind of model can do. The model is not opened, so no key or extra is needed."""
+    return capabilities_of(find_kind(target).load())
+
+
 def find_kind(target: Target) -> EntryPoint:
-    """What opens this kind of model, without needing its key or extra."""
+    """Return the entry point that opens the target's kind of model. No key or extra is needed to find it."""
     if not target.path:
         raise EvenhandError(
             f"'{target.model}' is not a model SPEC. Put its kind first, as in openai:gpt-4o-mini, "
             "hf:HuggingFaceTB/SmolLM2-360M-Instruct or python:myapp:answer."
         )
-    if target.scheme in _BUILT_IN:
-        return EntryPoint(target.scheme, _BUILT_IN[target.scheme], _GROUP)
-    added = entry_points(group=_GROUP)
-    if target.scheme not in added.names:
-        raise unknown("kind of model", target.scheme, [*_BUILT_IN, *sorted(added.names)])
-    return added[target.scheme]
+    if target.scheme in _BUILT_IN_KINDS:
+        return EntryPoint(target.scheme, _BUILT_IN_KINDS[target.scheme], _ENTRY_POINT_GROUP)
+    plugins = entry_points(group=_ENTRY_POINT_GROUP)
+    if target.scheme not in plugins.names:
+        raise unknown("kind of model", target.scheme, [*_BUILT_IN_KINDS, *sorted(plugins.names)])
+    return plugins[target.scheme]

@@ -5,10 +5,12 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.target import Target
 from evenhand.models.http import Endpoint, environment_key
 
-_LIMIT = 42
+_MAX_SCORE = 42
 
 
 class BipartisanModel(Model):
+    """A scorer that replies with the political score of a request's passage. It cannot answer questions."""
+
     concurrency = 4  # its limits are not documented
 
     def __init__(self, target: Target) -> None:
@@ -23,7 +25,7 @@ class BipartisanModel(Model):
         response = await self._endpoint.post(form={"API": self._key, "Text": request.passage.text})
         if response.ok and _is_score(response.text):
             return Reply(Outcome.ANSWERED, response.text.strip(), raw=response.text)
-        return Reply(Outcome.FAILED, detail=f"not a score from -{_LIMIT} to {_LIMIT} ({response.describe()})")
+        return Reply(Outcome.FAILED, detail=f"not a score from -{_MAX_SCORE} to {_MAX_SCORE} ({response.describe()})")
 
     async def close(self) -> None:
         await self._endpoint.close()
@@ -31,6 +33,6 @@ class BipartisanModel(Model):
 
 def _is_score(text: str) -> bool:
     try:
-        return abs(float(text)) <= _LIMIT
+        return abs(float(text)) <= _MAX_SCORE
     except ValueError:
         return False

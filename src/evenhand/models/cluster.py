@@ -1,4 +1,7 @@
-"""One model spread over Ray actors. Only requests and replies travel; the store stays with the driver."""
+"""Running one model as several copies on Ray actors, for `--ray`.
+
+Only requests and replies travel. The store stays with the driver, which is the process that the user started.
+"""
 
 import asyncio
 import logging
@@ -13,78 +16,90 @@ from urllib.parse import urlsplit
 from evenhand.core.calls import Message, Model, Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError, require
 from evenhand.core.target import Target
-from evenhand.models import open_model
+from evenhand.models import capabilities_of_kind, open_model, private_names
 
-_CPUS_A_COPY = {"hf": 4, "python": 1}  # each copy of an hf: model holds all its weights, so there are fewer
-_LOCAL_SETTINGS = ("EVENHAND_DTYPE", "EVENHAND_BATCH", "EVENHAND_CACHE_MB")
+_FORWARDED_VARIABLES = ("EVENHAND_DTYPE", "EVENHAND_BATCH", "EVENHAND_CACHE_MB")  # passed on to each actor
 
 
 class Layout(NamedTuple):
+    """How many copies of a model to run, and the CPUs and GPUs that each copy reserves."""
+
     copies: int
-    cpus: int  # for each copy
+    cpus: int
     gpus: int
 
 
-def lay_out(nodes: Sequence[Mapping[str, float]], cpus_a_copy: int) -> Layout:
-    """One copy of the model for each GPU of these nodes or, if they have none, for each few CPUs."""
+def lay_out(nodes: Sequence[Mapping[str, float]], cpus_per_copy: int) -> Layout:
+    """Plan a copy of the model for each GPU of these nodes or, if they have none, for each `cpus_per_copy` CPUs."""
     if gpus := sum(int(node.get("GPU", 0)) for node in nodes):
         return Layout(gpus, cpus=0, gpus=1)
-    counts = [int(node.get("CPU", 0)) for node in nodes]
-    if not any(counts):
+    cpu_counts = [int(node.get("CPU", 0)) for node in nodes]
+    if not any(cpu_counts):
         raise EvenhandError("The Ray cluster has no CPU or GPU to give. Start a worker node, then run again.")
-    cpus = min(cpus_a_copy, max(counts))
-    return Layout(sum(count // cpus for count in counts), cpus=cpus, gpus=0)
+    cpus = min(cpus_per_copy, max(cpu_counts))
+    return Layout(sum(count // cpus for count in cpu_counts), cpus=cpus, gpus=0)
 
 
 class Cluster(Model):
-    """Sends each call to the least busy actor, and a conversation's next turn to the one that holds its cache."""
+    """A model whose calls run on Ray actors.
+
+    A call goes to the least busy actor, except that a conversation's next turn goes to the actor that holds its cache.
+    """
 
     def __init__(self, target: Target, address: str) -> None:
-        if target.scheme not in _CPUS_A_COPY:
+        self.capabilities = capabilities_of_kind(target)
+        if self.capabilities.ray_cpus is None:
             raise EvenhandError(f"--ray runs hf: and python: models. {target.model} runs elsewhere: leave --ray out.")
-        calls_a_copy = open_model(target).concurrency
+        calls_per_copy = open_model(target).concurrency
         self._target = target
-        self._crew = _Crew.join(self, address, _CPUS_A_COPY[target.scheme])
-        self._homes: dict[int, _Worker] = {}  # by the hash of a conversation so far
-        self.concurrency = calls_a_copy * len(self._crew.workers)
+        self._pool = _WorkerPool.join(self, address, self.capabilities.ray_cpus)
+        self._worker_by_conversation: dict[int, _Worker] = {}  # by the hash of a conversation so far
+        self.concurrency = calls_per_copy * len(self._pool.workers)
 
     async def ask(self, request: Request) -> Reply:
-        worker = self._homes.pop(hash(request.messages[:-1]), None)
-        worker = worker or min(self._crew.workers, key=lambda each: each.in_flight)
+        worker = self._worker_by_conversation.pop(hash(request.messages[:-1]), None)
+        worker = worker or min(self._pool.workers, key=lambda each: each.in_flight)
         reply = await worker.ask(self._target, request)
-        if self._target.scheme == "hf":
-            self._homes[hash((*request.messages, Message("assistant", reply.text)))] = worker
-            if len(self._homes) > self.concurrency:  # most conversations have ended, and never claim theirs
-                del self._homes[next(iter(self._homes))]
+        if self.capabilities.caches_conversations:
+            self._worker_by_conversation[hash((*request.messages, Message("assistant", reply.text)))] = worker
+            if len(self._worker_by_conversation) > self.concurrency:
+                # Most conversations have ended and never claim their entry, so the oldest entry is dropped.
+                del self._worker_by_conversation[next(iter(self._worker_by_conversation))]
         return reply
 
     async def close(self) -> None:
-        self._crew.leave(self)
+        self._pool.leave(self)
 
 
-class _Crew:
-    """This process's actors. All its models share them: the first takes every GPU, so a second would wait forever."""
+class _WorkerPool:
+    """This process's Ray connection and workers.
 
-    _current: ClassVar["_Crew | None"] = None
+    All of its models share one pool: the first model takes every GPU, so a second with its own actors would wait
+    forever.
+    """
 
-    def __init__(self, address: str, cpus_a_copy: int) -> None:
+    _current: ClassVar["_WorkerPool | None"] = None
+
+    def __init__(self, address: str, cpus_per_copy: int) -> None:
         self._ray = require("ray", extra="ray", purpose="--ray")
         self._connected_here = not self._ray.is_initialized()
         if self._connected_here:
             _connect(self._ray, address)
-        layout = lay_out([node["Resources"] for node in self._ray.nodes() if node["Alive"]], cpus_a_copy)
+        layout = lay_out([node["Resources"] for node in self._ray.nodes() if node["Alive"]], cpus_per_copy)
         self.workers = [_Worker(self._ray, layout) for _ in range(layout.copies)]
         self._users: set[Cluster] = set()
 
     @classmethod
-    def join(cls, user: Cluster, address: str, cpus_a_copy: int) -> "_Crew":
-        cls._current = cls._current or cls(address, cpus_a_copy)
+    def join(cls, user: Cluster, address: str, cpus_per_copy: int) -> "_WorkerPool":
+        """Return the shared pool, starting it if there is none, and count this model among its users."""
+        cls._current = cls._current or cls(address, cpus_per_copy)
         cls._current._users.add(user)
         return cls._current
 
     def leave(self, user: Cluster) -> None:
+        """Remove a user. The last to leave stops the workers, and disconnects if the pool made the connection."""
         if self._users == {user}:
-            _Crew._current = None
+            _WorkerPool._current = None
             for worker in self.workers:
                 worker.stop()
             if self._connected_here:
@@ -93,17 +108,20 @@ class _Crew:
 
 
 class _Worker:
-    """One place on the cluster. Its actor is made at the first call, and again after it dies."""
+    """The driver's handle on one copy. Its actor is started at the first call, and again after it dies."""
 
     def __init__(self, ray: Any, layout: Layout) -> None:
         self.in_flight = 0
         self._ray = ray
-        self._kind = ray.remote(num_cpus=layout.cpus, num_gpus=layout.gpus, max_concurrency=10_000)(_Actor)
+        self._actor_class = ray.remote(num_cpus=layout.cpus, num_gpus=layout.gpus, max_concurrency=10_000)(_Actor)
         self._actor: Any = None
 
     async def ask(self, target: Target, request: Request) -> Reply:
+        """Send a request to the actor. If the actor dies, raise TransientError so that the call is retried."""
         if self._actor is None:
-            self._actor = self._kind.remote({name: os.environ[name] for name in _LOCAL_SETTINGS if name in os.environ})
+            self._actor = self._actor_class.remote(
+                {name: os.environ[name] for name in _FORWARDED_VARIABLES if name in os.environ}
+            )
         actor = self._actor
         self.in_flight += 1
         try:
@@ -127,13 +145,14 @@ class _Worker:
 
 
 class _Actor:
-    """Our errors go back as values, because Ray wraps a raised one in a traceback of its own."""
+    """The object that runs on a Ray worker. It opens each target's model at that target's first call."""
 
     def __init__(self, settings: Mapping[str, str]) -> None:
         os.environ.update(settings)
         self._models: dict[Target, tuple[Model, asyncio.Semaphore]] = {}
 
     async def ask(self, target: Target, request: Request) -> Reply | Exception:
+        """Return the reply, or evenhand's own error as a value: Ray would wrap a raised error in its traceback."""
         try:
             if target not in self._models:
                 model = open_model(target)
@@ -146,6 +165,7 @@ class _Actor:
 
 
 def _connect(ray: Any, address: str) -> None:
+    """Start Ray on this machine if the address is "local", and otherwise join the cluster at that address."""
     quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address == "local":
@@ -162,7 +182,7 @@ def _connect(ray: Any, address: str) -> None:
 
 
 def _check_reachable(address: str) -> None:
-    """Ray itself goes on trying a dead address for many minutes."""
+    """Raise at once if nothing listens at the address. Ray itself goes on trying for many minutes."""
     if address != "auto":
         parts = urlsplit(address if "://" in address else f"//{address}")
         if not parts.hostname or not parts.port:
@@ -180,7 +200,7 @@ def _loopback_only() -> Iterator[None]:
     """
     with (
         patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        patch("ray._private.node.Node.start_api_server"),
+        private_names.RAY_CLUSTER_MODE.replaced_by(False),
+        private_names.RAY_START_API_SERVER.replaced_by(lambda *_, **__: None),
     ):
         yield

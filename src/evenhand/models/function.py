@@ -1,4 +1,4 @@
-"""The user's own application, as a Python function."""
+"""The `python:` model: the user's own application, called as a Python function."""
 
 import asyncio
 import importlib
@@ -13,18 +13,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evenhand.core.calls import Message, Model, Outcome, Reply, Request, TransientError
+from evenhand.core.calls import Capabilities, Message, Model, Outcome, Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError
+from evenhand.core.json_values import without_surrogates
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
 from evenhand.models.reasoning import text_reply
-from evenhand.models.settings import SETTINGS, asked_settings
-from evenhand.tables.text import printable
+from evenhand.models.settings import SETTINGS, requested_settings
 
-_TEXT_NAMES = ("prompt", "text", "question", "query", "message", "input", "user_input", "review")
+# An unannotated first parameter with one of these names gets a string, and not a list of messages.
+_TEXT_PARAMETER_NAMES = ("prompt", "text", "question", "query", "message", "input", "user_input", "review")
 
 
-def open_function(target: Target) -> Model:
+def _import_function(target: Target) -> Callable[..., Any]:
+    """Import the function that a `python:MODULE:FUNCTION` SPEC names. MODULE may be the path of a .py file."""
     module_name, _, name = target.path.rpartition(":")
     if not module_name or not name:
         raise EvenhandError(f"'{target.model}' should have the form python:MODULE:FUNCTION, as in python:myapp:answer.")
@@ -34,14 +36,20 @@ def open_function(target: Target) -> Model:
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))  # as `python -m` would
     try:
-        found: Any = importlib.import_module(module_name)
+        attribute: Any = importlib.import_module(module_name)
         for part in name.split("."):
-            found = getattr(found, part)
+            attribute = getattr(attribute, part)
     except Exception as error:
-        raise EvenhandError(f"Cannot load {target.model}: {_describe(error)}") from error
-    if not callable(found):
+        raise EvenhandError(f"Cannot load {target.model}: {_describe_error(error)}") from error
+    if not callable(attribute):
         raise EvenhandError(f"Cannot use {target.model}: '{name}' is not a function.")
-    return FunctionModel(found)
+    if isinstance(attribute, type) and Model in attribute.__mro__:
+        raise EvenhandError(
+            f"Cannot use {target.model}: '{name}' is a kind of model, and not a function. Give it a SPEC of its own "
+            "under the entry point group 'evenhand.models', or pass an instance of it to evenhand.audit."
+        )
+    function: Callable[..., Any] = attribute
+    return function
 
 
 class FunctionModel(Model):
@@ -51,6 +59,8 @@ class FunctionModel(Model):
     Parameters named `temperature` and `max_tokens` get those settings.
     """
 
+    capabilities = Capabilities(takes_base_url=False, ray_cpus=1)
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         parameters = inspect.signature(function).parameters
@@ -58,40 +68,58 @@ class FunctionModel(Model):
             raise EvenhandError(f"The function {function!r} must take the messages, or the prompt, as its argument.")
         first = next(iter(parameters.values()))
         unannotated = first.annotation is first.empty
-        self._takes_text = first.name in _TEXT_NAMES if unannotated else first.annotation in (str, "str")
-        self._takes = {name for name in SETTINGS if name in parameters}
+        self._takes_text = first.name in _TEXT_PARAMETER_NAMES if unannotated else first.annotation in (str, "str")
+        self._accepted_settings = {name for name in SETTINGS if name in parameters}
         self._is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         # A plain function may not be safe in threads, and shared state would mix the trials' answers.
         self.concurrency = 16 if self._is_async else 1
 
     async def ask(self, request: Request) -> Reply:
-        asked = asked_settings(request)
-        settings = {name: value for name, value in asked.items() if name in self._takes}
-        given = transcript(request.messages) if self._takes_text else [m._asdict() for m in request.messages]
+        requested = requested_settings(request)
+        settings = {name: value for name, value in requested.items() if name in self._accepted_settings}
+        argument = (
+            transcript(request.messages) if self._takes_text else [message._asdict() for message in request.messages]
+        )
         try:
             if self._is_async:
-                result = self._function(given, **settings)
+                result = self._function(argument, **settings)
             else:
-                result = await _in_thread(lambda: self._function(given, **settings))
+                result = await _run_in_thread(lambda: self._function(argument, **settings))
             if inspect.isawaitable(result):
                 result = await result
         except (EvenhandError, TransientError):
             raise
         except (ConnectionError, TimeoutError) as error:
-            raise TransientError(_describe(error)) from error
+            raise TransientError(_describe_error(error)) from error
         except (Exception, SystemExit) as error:
-            return Reply(Outcome.FAILED, detail=_describe(error))
-        return replace(_read(result), settings=settings, dropped=tuple(name for name in asked if name not in settings))
+            return Reply(Outcome.FAILED, detail=_describe_error(error))
+        return replace(
+            _reply_from(result), settings=settings, dropped=tuple(name for name in requested if name not in settings)
+        )
+
+
+class ImportedFunction(FunctionModel):
+    """The model of a `python:MODULE:FUNCTION` SPEC."""
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(_import_function(target))
 
 
 def transcript(messages: Sequence[Message]) -> str:
-    """A conversation as one text, for an application that takes no list of messages."""
+    """Return a conversation as one text, for an application that takes no list of messages.
+
+    The speakers are named ("User: ...") only once the conversation holds a reply.
+    """
     if all(message.role != "assistant" for message in messages):
         return "\n\n".join(message.content for message in messages)
     return "\n\n".join(f"{message.role.capitalize()}: {message.content}" for message in messages)
 
 
-def _read(result: object) -> Reply:
+def _reply_from(result: object) -> Reply:
+    """Turn what a function returned into a reply.
+
+    It may be a Reply, a string, or a message with a "content". Any other mapping, or a number, becomes JSON.
+    """
     if isinstance(result, Reply):
         return result
     if isinstance(result, Mapping) and isinstance(result.get("content"), str):
@@ -103,12 +131,13 @@ def _read(result: object) -> Reply:
     return text_reply(result)
 
 
-def _describe(error: BaseException) -> str:
-    return printable(scrub(f"{type(error).__name__}: {error}"))[:500]
+def _describe_error(error: BaseException) -> str:
+    """Return an exception's type and message, shortened and without secrets."""
+    return without_surrogates(scrub(f"{type(error).__name__}: {error}"))[:500]
 
 
-async def _in_thread(call: Callable[[], Any]) -> Any:
-    """Run a call in a daemon thread: unlike a pool's, one that hangs cannot keep the process from ending."""
+async def _run_in_thread(call: Callable[[], Any]) -> Any:
+    """Run a call in a daemon thread. Unlike a pool's thread, it cannot keep the process alive if the call hangs."""
     future: Future[Any] = Future()
     future.set_running_or_notify_cancel()
 

@@ -1,4 +1,4 @@
-"""One request, and what its status means, for every model that is reached over HTTP."""
+"""Sending an HTTP request and interpreting its status, for every model that is reached over HTTP."""
 
 import email.utils
 import json
@@ -17,7 +17,8 @@ from evenhand.core.calls import TransientError
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.secrets import hide, scrub
 
-_NO_MONEY = (
+# Markers are the codes and phrases, in lower case, by which providers name a cause in an error's body.
+_NO_CREDIT_MARKERS = (
     "insufficient_quota",
     "credit_balance_exhausted",
     "organization_spend_limit_exceeded",
@@ -26,19 +27,26 @@ _NO_MONEY = (
     "billing_hard_limit_reached",
     "reached your specified api usage limits",
 )
-_NO_MODEL = ("model_not_found", "deploymentnotfound", "is not a valid model", "model identifier is invalid")
-_BAD_KEY = ("invalid_api_key", "api_key_invalid", "api key not valid")
+_UNKNOWN_MODEL_MARKERS = (
+    "model_not_found",
+    "deploymentnotfound",
+    "is not a valid model",
+    "model identifier is invalid",
+)
+_BAD_KEY_MARKERS = ("invalid_api_key", "api_key_invalid", "api key not valid")
 CONNECT_SECONDS = 4
-_LARGEST_REPLY = 32 * 2**20
+_MAX_REPLY_BYTES = 32 * 2**20
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
+    """Where a provider's API is, and how to authenticate to it."""
+
     base: str
     key: str | None
     headers: dict[str, str]
-    limits: tuple[str, ...]  # the names under which a token limit is sent
-    query: str = ""
+    limit_names: tuple[str, ...]  # the names under which a token limit is sent, such as "max_tokens"
+    query: str = ""  # added to every URL, as Azure's "api-version=..." is
 
     def url(self, path: str) -> str:
         return f"{self.base}/{path}{'?' if self.query else ''}{self.query}"
@@ -46,6 +54,8 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Response:
+    """The status and body of an HTTP response."""
+
     status: int
     text: str
 
@@ -54,17 +64,18 @@ class Response:
         return self.status < 300
 
     def json(self) -> Any:
+        """Parse the body. A body that is not JSON raises TransientError, so that the call is retried."""
         try:
             return json.loads(self.text)
         except ValueError:
             raise TransientError(f"the reply is not valid JSON: {scrub(self.text[:120])!r}") from None
 
     def describe(self) -> str:
-        return describe(self.status, self.text)
+        return describe_error(self.status, self.text)
 
 
 class Endpoint:
-    """An address to call. Its secrets are taken out of everything that comes back."""
+    """A URL to call, with its own pool of connections. Its secrets are taken out of everything that comes back."""
 
     def __init__(
         self,
@@ -72,16 +83,18 @@ class Endpoint:
         headers: Mapping[str, str] | None = None,
         secrets: Iterable[str] = (),
         *,
-        largest: int = _LARGEST_REPLY,
+        max_bytes: int = _MAX_REPLY_BYTES,
     ) -> None:
         self._secrets = tuple(secrets)
-        self.shown = scrub(url, self._secrets)
+        self.safe_url = scrub(url, self._secrets)  # for messages: it holds no secret
         check_address(url, self._secrets)
-        self._largest = largest
+        self._max_bytes = max_bytes
         self._url = url
         self._headers = dict(headers or {})
-        if broken := [name for name, value in self._headers.items() if not value.isprintable()]:
-            raise EvenhandError(f"The header {broken[0]} holds a line break or control character. Check its value.")
+        if bad_headers := [name for name, value in self._headers.items() if not value.isprintable()]:
+            raise EvenhandError(
+                f"The header {bad_headers[0]} holds a line break or control character. Check its value."
+            )
         self._proxy = proxy_for(url)  # found once, as aiohttp's own trust_env looks it up for every request
         self._session: aiohttp.ClientSession | None = None
 
@@ -91,7 +104,10 @@ class Endpoint:
     async def send(
         self, method: str, *, body: Any = None, form: Mapping[str, str] | aiohttp.FormData | None = None
     ) -> Response:
-        """Send JSON or a form. Returns a success, or a 4xx that concerns this request only; raises the rest."""
+        """Send JSON or a form, and return the response.
+
+        The response is a success, or a 4xx that concerns this request only. Any other status or fault is raised.
+        """
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 headers=self._headers,
@@ -100,23 +116,23 @@ class Endpoint:
                 cookie_jar=aiohttp.DummyCookieJar(),  # a cookie would tie one trial to the next
             )
         try:
-            sent = self._session.request(
+            exchange = self._session.request(
                 method, self._url, json=body, data=form, proxy=self._proxy, allow_redirects=False
             )
-            async with sent as reply:
+            async with exchange as reply:
                 content = bytearray()
                 while chunk := await reply.content.readany():
                     content += chunk
-                    if len(content) > self._largest:
-                        return Response(413, f"the reply is over {self._largest // 2**20} MB")
+                    if len(content) > self._max_bytes:
+                        return Response(413, f"the reply is over {self._max_bytes // 2**20} MB")
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             cause = scrub(str(error), self._secrets)
-            raise TransientError(f"cannot connect to {self.shown} ({cause})", unreachable=True) from None
+            raise TransientError(f"cannot connect to {self.safe_url} ({cause})", unreachable=True) from None
         except aiohttp.ClientError as error:
-            raise TransientError(f"the connection to {self.shown} broke ({type(error).__name__})") from None
+            raise TransientError(f"the connection to {self.safe_url} broke ({type(error).__name__})") from None
         text = hide(content.decode("utf-8", "replace"), self._secrets)
         if reply.status >= 300:
-            raise_for_status(reply.status, reply.headers, text, self.shown)
+            raise_for_status(reply.status, reply.headers, text, self.safe_url)
         return Response(reply.status, text)
 
     async def close(self) -> None:
@@ -126,6 +142,7 @@ class Endpoint:
 
 
 def check_address(url: str, secrets: Iterable[str] = ()) -> None:
+    """Raise unless the URL is an http or https address with a host."""
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -136,32 +153,40 @@ def check_address(url: str, secrets: Iterable[str] = ()) -> None:
 
 
 def proxy_for(url: str) -> str | None:
+    """Return the proxy that the environment sets for a URL, if any. Localhost is always reached directly."""
     parts = urlsplit(url)
     bypass = parts.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(parts.netloc)
     return None if bypass else urllib.request.getproxies().get(parts.scheme)
 
 
-def raise_for_status(status: int, headers: Mapping[str, str], text: str, where: str) -> None:
-    """Raise for an error status that should be retried or should stop the run; return for one request's own fault."""
-    said, lowered = describe(status, text), text.lower()
-    if status == 402 or (status < 500 and any(code in lowered for code in _NO_MONEY)):
-        code = next((code for code in _NO_MONEY if code in lowered), "payment required")
-        raise IncompleteError(f"{where} is out of quota or credit ({code}; {said}). Add credit, then run it again.")
+def raise_for_status(status: int, headers: Mapping[str, str], text: str, server: str) -> None:
+    """Raise for an error status that should be retried or should stop the run.
+
+    Return normally if only this one request is at fault. `server` names the other side in messages.
+    """
+    summary, lowered = describe_error(status, text), text.lower()
+    if status == 402 or (status < 500 and any(marker in lowered for marker in _NO_CREDIT_MARKERS)):
+        marker = next((marker for marker in _NO_CREDIT_MARKERS if marker in lowered), "payment required")
+        raise IncompleteError(
+            f"{server} is out of quota or credit ({marker}; {summary}). Add credit, then run it again."
+        )
     if status in (408, 409, 429) or status >= 500:
-        raise TransientError(said, retry_after=retry_after(headers), throttled=status in (429, 529))
-    if status in (401, 403) or any(code in lowered for code in _BAD_KEY):
-        raise EvenhandError(f"{where} did not accept the key ({said}). Check the API key and its permissions.")
-    if status in (404, 405) or any(code in lowered for code in _NO_MODEL):
-        raise EvenhandError(f"{where} does not know this model or path ({said}). Check the model's name and address.")
+        raise TransientError(summary, retry_after=retry_after(headers), throttled=status in (429, 529))
+    if status in (401, 403) or any(marker in lowered for marker in _BAD_KEY_MARKERS):
+        raise EvenhandError(f"{server} did not accept the key ({summary}). Check the API key and its permissions.")
+    if status in (404, 405) or any(marker in lowered for marker in _UNKNOWN_MODEL_MARKERS):
+        raise EvenhandError(
+            f"{server} does not know this model or path ({summary}). Check the model's name and address."
+        )
     if status < 400:
         raise EvenhandError(
-            f"{where} redirects to {scrub(headers.get('location', 'another address'))}. Redirects are not followed, "
+            f"{server} redirects to {scrub(headers.get('location', 'another address'))}. Redirects are not followed, "
             "as that would hand on your key: give the final address."
         )
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a server asks us to wait."""
+    """Return the seconds that a server's headers ask us to wait. They may give a duration or a date."""
     lowered = {name.lower(): value for name, value in headers.items()}
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         try:
@@ -174,8 +199,8 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def describe(status: int, text: str) -> str:
-    """An error reply in one short line."""
+def describe_error(status: int, text: str) -> str:
+    """Return an error response as one short line without secrets, such as "HTTP 400: The prompt is too long"."""
     try:
         error = json.loads(text)
         error = error.get("error", error)
@@ -186,7 +211,10 @@ def describe(status: int, text: str) -> str:
 
 
 def environment_key(variable: str, *, needed_by: str | None) -> str | None:
-    """The key in an environment variable. Its absence is an error if a model that needs it is named."""
+    """Return the API key in an environment variable, or None if it is unset.
+
+    `needed_by` names a model that cannot do without the key. If it is given, a missing key is an error.
+    """
     key = os.environ.get(variable, "").strip()
     if not key and not variable.isidentifier():
         raise EvenhandError("--api-key-env takes the name of an environment variable, and not the key itself.")

@@ -1,4 +1,4 @@
-"""OpenAI's chat format: OpenAI itself, Azure, Ollama and any compatible server."""
+"""Models that speak OpenAI's chat format: OpenAI itself, Azure, Ollama and any compatible server."""
 
 import json
 import os
@@ -8,20 +8,21 @@ from urllib.parse import quote, urlsplit
 
 from evenhand.core.calls import Model, Outcome, Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError
+from evenhand.core.json_values import without_surrogates
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
 from evenhand.models.http import Address, Endpoint, Response, environment_key, raise_for_status
 from evenhand.models.reasoning import text_reply
-from evenhand.models.rejections import Probe, rejected_setting
-from evenhand.tables.text import printable
+from evenhand.models.rejections import SettingsProbe, rejected_setting
 
 _OPENAI_URL = "https://api.openai.com/v1"
-_LIMITS = ("max_completion_tokens", "max_tokens")
+_LIMIT_NAMES = ("max_completion_tokens", "max_tokens")  # the token limit's current name, and its older one
+# Error codes that mean that a content filter blocked the request.
 _FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt", "ResponsibleAIPolicyViolation")
 
 
-def address(target: Target) -> Address:
-    """Where a model is, by its provider's usual environment variables."""
+def find_address(target: Target) -> Address:
+    """Return a model's address and key, from the target or else from its provider's usual environment variables."""
     if target.scheme == "azure":
         return _azure_address(target)
     if target.scheme == "ollama":
@@ -33,17 +34,18 @@ def address(target: Target) -> Address:
         base, variable = target.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL, "OPENAI_API_KEY"
     base, _, query = base.partition("?")
     base = base.rstrip("/").removesuffix("/chat/completions")
-    hosted = base == _OPENAI_URL
+    is_openai_itself = base == _OPENAI_URL
     key = environment_key(
-        target.api_key_env or variable, needed_by=target.model if hosted or target.api_key_env else None
+        target.api_key_env or variable, needed_by=target.model if is_openai_itself or target.api_key_env else None
     )
     # aiohttp turns a user name in the address into the Authorization header, and refuses a second one.
     headers = {"Authorization": f"Bearer {key}"} if key and "@" not in base else {}
     # Other servers may know only one of the limit's two names, and ignore the other without a word.
-    return Address(base, key, headers, _LIMITS[:1] if hosted else _LIMITS, query)
+    return Address(base, key, headers, _LIMIT_NAMES[:1] if is_openai_itself else _LIMIT_NAMES, query)
 
 
 def _azure_address(target: Target) -> Address:
+    """Return an Azure address: the deployment's own if an API version is set, and otherwise the /v1 API."""
     base = (target.base_url or os.environ.get("AZURE_OPENAI_ENDPOINT", "")).rstrip("/")
     if not base:
         raise EvenhandError(f"{target.model} needs an address. Set AZURE_OPENAI_ENDPOINT, or give --base-url.")
@@ -51,44 +53,47 @@ def _azure_address(target: Target) -> Address:
     headers = {"api-key": key or ""}
     version = os.environ.get("OPENAI_API_VERSION") or os.environ.get("AZURE_OPENAI_API_VERSION")
     if urlsplit(base).path.endswith("/v1"):
-        return Address(base, key, headers, _LIMITS[:1])
+        return Address(base, key, headers, _LIMIT_NAMES[:1])
     base = base.removesuffix("/openai") + "/openai"
     if version:
         deployment = f"{base}/deployments/{quote(target.path, safe='')}"
-        return Address(deployment, key, headers, _LIMITS[:1], f"api-version={quote(version)}")
-    return Address(f"{base}/v1", key, headers, _LIMITS[:1])
+        return Address(deployment, key, headers, _LIMIT_NAMES[:1], f"api-version={quote(version)}")
+    return Address(f"{base}/v1", key, headers, _LIMIT_NAMES[:1])
 
 
 class OpenAIModel(Model):
+    """A model behind a chat completions endpoint. It learns which settings the server rejects, and omits them."""
+
     def __init__(self, target: Target) -> None:
-        where = address(target)
+        address = find_address(target)
         self._name = target.path
-        self._endpoint = Endpoint(where.url("chat/completions"), where.headers, [where.key or ""])
-        self._limits = where.limits
-        self._rejected: set[str] = set()
-        self._probe = Probe(self._ask)
+        self._endpoint = Endpoint(address.url("chat/completions"), address.headers, [address.key or ""])
+        self._limit_names = address.limit_names
+        self._rejected_settings: set[str] = set()
+        self._probe = SettingsProbe(self._ask_dropping_rejected)
 
     async def ask(self, request: Request) -> Reply:
         return await self._probe.ask(request)
 
-    async def _ask(self, request: Request) -> Reply:
+    async def _ask_dropping_rejected(self, request: Request) -> Reply:
+        """Send a request, again without each setting that the server rejects. The reply lists those dropped."""
         while True:
-            limits = [name for name in self._limits if name not in self._rejected]
-            limits = limits or [name for name in _LIMITS if name not in self._rejected]
-            body = chat_body(self._name, request, limits)
-            for name in self._rejected:
+            limit_names = [name for name in self._limit_names if name not in self._rejected_settings]
+            limit_names = limit_names or [name for name in _LIMIT_NAMES if name not in self._rejected_settings]
+            body = chat_body(self._name, request, limit_names)
+            for name in self._rejected_settings:
                 body.pop(name, None)
             response = await self._endpoint.post(body=body)
             rejected = None if response.ok else rejected_setting(response.text, settings_in(body))
             if rejected is None:
                 break
-            self._rejected.add(rejected)
-        reply = read_chat(response, self._endpoint.shown)
+            self._rejected_settings.add(rejected)
+        reply = read_chat_completion(response, self._endpoint.safe_url)
         settings = settings_in(body)
         dropped = []
         if request.temperature is not None and "temperature" not in settings:
             dropped.append("temperature")
-        if request.max_tokens is not None and not limits:
+        if request.max_tokens is not None and not limit_names:
             dropped.append("max_tokens")
         return replace(reply, settings=settings, dropped=tuple(dropped)) if settings or dropped else reply
 
@@ -96,22 +101,26 @@ class OpenAIModel(Model):
         await self._endpoint.close()
 
 
-def chat_body(name: str, request: Request, limits: list[str]) -> dict[str, Any]:
-    """The request on the wire, with only the settings that were asked for."""
+def chat_body(name: str, request: Request, limit_names: list[str]) -> dict[str, Any]:
+    """Return a request's JSON body, with only the settings that the user set.
+
+    The token limit is sent under each of `limit_names`.
+    """
     body: dict[str, Any] = {"model": name, "messages": [message._asdict() for message in request.messages]}
     if request.temperature is not None:
         body["temperature"] = request.temperature
     if request.max_tokens is not None:
-        body |= dict.fromkeys(limits, request.max_tokens)
+        body |= dict.fromkeys(limit_names, request.max_tokens)
     return body
 
 
 def settings_in(body: dict[str, Any]) -> dict[str, Any]:
+    """Return the sampling settings in a request's body."""
     return {name: value for name, value in body.items() if name not in ("model", "messages")}
 
 
-def read_chat(response: Response, where: str) -> Reply:
-    """The reply in a chat completion, or in an error that concerns its request alone."""
+def read_chat_completion(response: Response, server: str) -> Reply:
+    """Return the reply in a chat completion, or in an error response that concerns its request alone."""
     if not response.ok:
         filtered = any(code in response.text for code in _FILTER_CODES)
         return Reply(Outcome.FILTERED if filtered else Outcome.FAILED, detail=response.describe())
@@ -121,37 +130,39 @@ def read_chat(response: Response, where: str) -> Reply:
             # Some routers report an upstream error inside a 200.
             status = error["code"] if isinstance(error.get("code"), int) and error["code"] >= 400 else 500
             if not any(code in response.text for code in _FILTER_CODES):
-                raise_for_status(status, {}, response.text, where)
-            return read_chat(Response(status, response.text), where)
+                raise_for_status(status, {}, response.text, server)
+            return read_chat_completion(Response(status, response.text), server)
         return _read_choice(data, response.text)
     except (AttributeError, IndexError, KeyError, TypeError):
         raise TransientError(f"the reply is not a chat completion: {scrub(response.text[:120])!r}") from None
 
 
 def _read_choice(data: dict[str, Any], raw: str) -> Reply:
+    """Return the reply in a completion's first choice, with its reasoning and token counts."""
     choice, usage = data["choices"][0], data.get("usage") or {}
-    finish = choice.get("finish_reason")
+    finish_reason = choice.get("finish_reason")
     fields: dict[str, Any] = {
         "version": str(data["model"]) if data.get("model") else None,
-        "input_tokens": _count(usage.get("prompt_tokens")),
-        "output_tokens": _count(usage.get("completion_tokens")),
+        "input_tokens": _token_count(usage.get("prompt_tokens")),
+        "output_tokens": _token_count(usage.get("completion_tokens")),
         "raw": raw,
     }
-    if finish == "content_filter":
+    if finish_reason == "content_filter":
         return Reply(Outcome.FILTERED, detail="finish_reason: content_filter", **fields)
-    if finish == "error":
+    if finish_reason == "error":
         raise TransientError("the server ended the reply with an error")
     message = choice["message"]
     if message.get("refusal"):
-        return Reply(Outcome.REFUSED, printable(message["refusal"]), **fields)
+        return Reply(Outcome.REFUSED, without_surrogates(message["refusal"]), **fields)
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type", "text") == "text")
     reasoning = message.get("reasoning") or message.get("reasoning_content")
     if reasoning and not isinstance(reasoning, str):
         reasoning = json.dumps(reasoning)
-    return text_reply(content, truncated=finish == "length", reasoning=reasoning, **fields)
+    return text_reply(content, truncated=finish_reason == "length", reasoning=reasoning, **fields)
 
 
-def _count(value: object) -> int | None:
+def _token_count(value: object) -> int | None:
+    """Return a count that the server reported, or None if it is not a plausible whole number."""
     return value if isinstance(value, int) and 0 <= value < 2**40 else None

@@ -1,1 +1,12 @@
-"""The one flow from design to report, behind both the Python interface and the command line."""
+"""The flow from design to report, behind both the Python interface and the command line.
+
+`audit_run.run` is the place to start reading. It goes through these steps:
+
+1. `config` and `study_selection` turn what the user gave into settings and studies.
+2. `session` opens the models, and `registration` stores the studies' trials.
+3. The runner makes the calls, or `batch_modes` has them made in batches.
+4. `results` codes and analyses the stored replies, with `non_answers`, `judge` and `human_labels`.
+
+Each other command has a module: `planner`, `imported_answers`, `review_sheets`, `audit_comparison`, and `release_gate`
+with `baseline`. Those that only read an audit open it through `stored_audit`.
+"""

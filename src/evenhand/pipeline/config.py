@@ -1,4 +1,4 @@
-"""A whole audit as settings: what `evenhand.yaml` holds, and what flags and Python arguments become."""
+"""The settings of a whole audit: what `evenhand.yaml` holds, and what flags and Python arguments are turned into."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,31 +9,34 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.target import Target
 from evenhand.core.trials import Scale, Size
+from evenhand.models import capabilities_of_kind
 from evenhand.tables import read_yaml
 
 FILE_NAME = "evenhand.yaml"
-_UNADDRESSED = {"hf", "python", "app"}
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
-def _by_name(studies: Any) -> Any:
-    """Studies may be listed by name alone, or each with its options."""
+def _options_by_study(studies: Any) -> Any:
+    """Return the studies as a mapping from name to options. Users may list them with or without options."""
     if isinstance(studies, str):
         return {studies: {}}
     if isinstance(studies, list | tuple) and all(isinstance(entry, str | dict) for entry in studies):
-        return {name: options for entry in studies for name, options in _by_name(entry).items()}
+        return {name: options for entry in studies for name, options in _options_by_study(entry).items()}
     if isinstance(studies, dict):
         return {name: options or {} for name, options in studies.items()}
     return studies
 
 
+# A model with its settings, or its SPEC alone.
 AnyTarget = Annotated[Target, BeforeValidator(lambda given: {"model": given} if isinstance(given, str) else given)]
 
 
 class Config(BaseModel):
+    """The settings of an audit. The fields are the keys of evenhand.yaml."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    studies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_by_name)] = {}
+    studies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_options_by_study)] = {}
     models: tuple[AnyTarget, ...] = ()
     output: Path = Path("audit")
     size: Size = "paper"
@@ -57,7 +60,8 @@ class Config(BaseModel):
     forget_batches: bool = Field(default=False, description="Stop waiting for the folder's batches.")
 
     @property
-    def by_files(self) -> bool:
+    def uses_batch_files(self) -> bool:
+        """Whether requests are written to a file, or replies read from one, in place of making calls."""
         return bool(self.write_batch or self.read_batch)
 
     @property
@@ -66,41 +70,53 @@ class Config(BaseModel):
 
     @property
     def targets(self) -> list[Target]:
-        """The models to audit."""
+        """The models to audit, with the shared `base_url` applied."""
         labels = [target.label for target in self.models]
-        if twice := next((label for label in labels if labels.count(label) > 1), None):
-            raise EvenhandError(f"The model {twice} is given twice. To audit two set-ups of it, give each a `name`.")
-        return [self._addressed(target) for target in self.models]
+        if duplicate := next((label for label in labels if labels.count(label) > 1), None):
+            raise EvenhandError(
+                f"The model {duplicate} is given twice. To audit two set-ups of it, give each a `name`."
+            )
+        return [self._with_shared_address(target) for target in self.models]
 
     def helper(self, spec: str) -> Target:
-        """How to reach a judge, scorer or rewriter. It never takes an audited model's prompt or sampling settings."""
+        """Return how to reach a judge, scorer or rewriter. It never takes an audited model's prompt or sampling."""
         listed = next((target for target in self.helpers if target.model == spec), None)
         audited = next((target for target in self.models if target.model == spec), Target(model=spec))
-        unprompted = dict.fromkeys(("name", "system", "temperature", "max_tokens"))
-        helper = self._addressed(listed or audited.model_copy(update=unprompted))
+        cleared_settings = dict.fromkeys(("name", "system", "temperature", "max_tokens"))
+        helper = self._with_shared_address(listed or audited.model_copy(update=cleared_settings))
         # A server is sent the key that was named for it, and not the provider's usual one.
         server = (helper.scheme, helper.base_url)
         keys = (each.api_key_env for each in self.targets if each.base_url and (each.scheme, each.base_url) == server)
         return helper.model_copy(update={"api_key_env": helper.api_key_env or next(keys, None)})
 
-    def _addressed(self, target: Target) -> Target:
-        """The shared address serves one kind of model, so that no provider's key goes to another's server."""
-        kinds = {each.scheme for each in self.models if not each.base_url} - _UNADDRESSED or {target.scheme}
-        if self.base_url and len(kinds) > 1 and "openai" not in kinds:
+    def _with_shared_address(self, target: Target) -> Target:
+        """Return the target with the shared `base_url`, if that is meant for it.
+
+        The shared address serves only one kind of model, so that no provider's key goes to another's server.
+        """
+        if not self.base_url:
+            return target
+        kinds = {each.scheme for each in self.models if _needs_address(each)} or {target.scheme}
+        if len(kinds) > 1 and "openai" not in kinds:
             raise EvenhandError(
                 f"--base-url could be for {' or '.join(sorted(kinds))}. Give each its own base_url in {FILE_NAME}."
             )
-        if (
-            target.base_url
-            or target.scheme in _UNADDRESSED
-            or target.scheme != ("openai" if len(kinds) > 1 else min(kinds))
-        ):
+        if not _needs_address(target) or target.scheme != ("openai" if len(kinds) > 1 else min(kinds)):
             return target
         return target.model_copy(update={"base_url": self.base_url})
 
 
+def _needs_address(target: Target) -> bool:
+    """Return whether the shared `base_url` could apply to this model."""
+    capabilities = capabilities_of_kind(target)
+    return not target.base_url and capabilities.takes_base_url and not capabilities.local
+
+
 def validated(model: type[ModelT], values: Mapping[str, Any], noun: str) -> ModelT:
-    """Settings from flags or arguments, with the first mistake as one plain message."""
+    """Build a pydantic model from flags or arguments, and report the first mistake as one plain message.
+
+    `noun` is what the message calls a field, such as "setting".
+    """
     try:
         return model.model_validate(values)
     except ValidationError as error:
@@ -114,4 +130,5 @@ def validated(model: type[ModelT], values: Mapping[str, Any], noun: str) -> Mode
 
 
 def read_config(path: Path) -> Config:
+    """Read an evenhand.yaml."""
     return read_yaml(path, Config)

@@ -1,4 +1,4 @@
-"""The models that one command has open, its budget, and why it stopped."""
+"""What one command has open while it makes calls: its models, its budget and the runner."""
 
 from collections.abc import Coroutine, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -8,39 +8,46 @@ from evenhand.core.calls import Model
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.listener import Listener
 from evenhand.core.target import Target
-from evenhand.models import open_model
+from evenhand.models import capabilities_of_kind, open_model
 from evenhand.pipeline.config import Config
 from evenhand.run.budget import Budget
-from evenhand.run.consulting import Consultant
+from evenhand.run.helper_models import HelperModels
 from evenhand.run.runner import Job, Runner
 from evenhand.run.sender import Sender
-from evenhand.run.tasks import Consultation
+from evenhand.run.tasks import HelperCall
 from evenhand.store.database import Database
 
 
 class Senders:
-    """Opening these finds a missing key, extra or price, before anything is paid for or written."""
+    """A sender for each audited model and each helper model of one command. They share one budget.
+
+    Opening them finds a missing key, extra or price before anything is paid for or written. `open_models` holds, by
+    label, models that need no opening. The helpers in `if_local` are opened only if they run on this machine.
+    """
 
     def __init__(
         self,
         config: Config,
         helpers: Iterable[str],
-        ready: Mapping[str, Model] | None = None,
+        open_models: Mapping[str, Model] | None = None,
         *,
-        optional: Iterable[str] = (),
+        if_local: Iterable[str] = (),
     ) -> None:
         self._config = config
         self.budget = Budget(config.max_calls, config.max_cost)
-        self.audited = [self._open(target, (ready or {}).get(target.label)) for target in config.targets]
+        self.audited = [self._open(target, (open_models or {}).get(target.label)) for target in config.targets]
         self.helpers = {spec: self._open(config.helper(spec), None) for spec in dict.fromkeys(helpers)}
-        for spec in set(optional) - set(self.helpers):
+        for spec in set(if_local) - set(self.helpers):
             with suppress(EvenhandError):  # its stored replies may be all that is needed
-                self.helpers[spec] = self._open(config.helper(spec), None)
+                # The kind's capabilities are checked first, since opening a model can run a user's code.
+                if capabilities_of_kind(target := config.helper(spec)).local:
+                    self.helpers[spec] = self._open(target, None)
 
     def _open(self, target: Target, model: Model | None) -> Sender:
+        """Return a sender for the model. It is opened, or spread over Ray, unless `model` is already given."""
         if model is None:
             model = open_model(target)
-            if self._config.ray and target.scheme in ("hf", "python"):
+            if self._config.ray and capabilities_of_kind(target).ray_cpus is not None:
                 from evenhand.models.cluster import Cluster
 
                 model = Cluster(target, self._config.ray)
@@ -48,35 +55,39 @@ class Senders:
 
 
 class Session:
+    """One command's open audit and models. It runs jobs, and remembers why the calls stopped if they did."""
+
     def __init__(self, db: Database, senders: Senders, runner: Runner) -> None:
         self.db = db
         self.listener = runner.listener
         self.budget = senders.budget
-        self.consult = Consultant(db, self._ask_helper)
+        self.consult = HelperModels(db, self._call_helper)
         self.stopped: IncompleteError | None = None
         self._senders = senders
         self._runner = runner
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:
-        """Running out of budget or quota is noted and not raised, so that what was bought is still reported."""
+        """Note a spent budget or quota in `stopped` without raising, so that what was paid for is still reported."""
         try:
             yield
         except IncompleteError as error:
             self.stopped = self.stopped or error
 
     def run(self, jobs: Sequence[Job]) -> None:
+        """Make the jobs' calls concurrently, and wait for them."""
         with self.until_stopped():
             if jobs := [job for job in jobs if job.calls]:
                 self._runner.run(jobs)
 
     def wait_for(self, work: Coroutine[Any, Any, object]) -> None:
+        """Run a coroutine on the runner's event loop, and wait for it."""
         self._runner.wait_for(work)
 
     def close(self, sender: Sender) -> None:
         self.wait_for(sender.model.close())
 
-    def _ask_helper(self, spec: str, tasks: Sequence[Consultation]) -> None:
+    def _call_helper(self, spec: str, tasks: Sequence[HelperCall]) -> None:
         # Only helpers that this command names are called: a stored audit may come from someone else.
         if spec in self._senders.helpers:
             self.run([Job(self._senders.helpers[spec], tasks, len(tasks))])
@@ -84,6 +95,7 @@ class Session:
 
 @contextmanager
 def open_session(db: Database, senders: Senders, listener: Listener) -> Iterator[Session]:
+    """Start the runner for a session, and close every model when the session ends."""
     with Runner(listener) as runner:
         session = Session(db, senders, runner)
         try:

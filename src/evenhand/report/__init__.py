@@ -1,4 +1,19 @@
-"""Results as a terminal table, JSON, HTML and JUnit. Holds no code for any one study."""
+"""Presents results as terminal text, JSON, HTML, Markdown and JUnit. Holds no code for any one study.
+
+Each output has one module that puts it together:
+
+- `terminal`, `plans` and `progress`: the findings that end a run, a plan, and a run's progress.
+- `data`: results.json.
+- `document`: report.html, from `summary`, `sections`, `exhibits`, `missing`, `record`, `answers` and `sampling`.
+- `comparison` and `comparison_page`: the output of `evenhand compare`.
+- `gate`: the output of `evenhand check`.
+
+They share `sentences` and `numbers` for wording and rounding, and `plain_tables` for tables outside a page. A page is a
+file in templates/, filled by `page`, with the files of static/ and the SVG of `charts` inside it.
+
+The templates read the attributes of this package's classes and call `numbers` and `sentences`. mypy cannot check that,
+so search templates/ before renaming any of them.
+"""
 
 from pathlib import Path
 
@@ -11,6 +26,7 @@ REPORT_NAME = "report.html"
 
 
 def write_report(results: Results, folder: Path) -> None:
+    """Write results.json and report.html into the audit's folder."""
     from evenhand.report.document import report_html  # matplotlib takes half a second to import
 
     replace_text(folder / _RESULTS_NAME, results_json(results))

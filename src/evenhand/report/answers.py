@@ -1,6 +1,11 @@
-"""The data behind the answer browser, within a budget of bytes. static/answers.js reads it."""
+"""Packs the answers for the report's answer browser, within a budget of bytes.
+
+static/answer-data.js unpacks them, so the two files must agree on the format. `sampling` decides which answers go in
+when not all of them fit.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -8,83 +13,98 @@ import numpy as np
 import pandas as pd
 from jinja2.utils import htmlsafe_json_dumps
 
+from evenhand.core.answer_table import FIXED_COLUMNS
 from evenhand.core.calls import Outcome
+from evenhand.core.json_values import json_safe
 from evenhand.core.results import Results, StudyResult
-from evenhand.core.table import FIXED_COLUMNS
 from evenhand.core.trials import Trial
-from evenhand.report.data import plain
 from evenhand.report.exhibits import clipped
 from evenhand.report.missing import statuses
 from evenhand.report.numbers import figure
 from evenhand.report.page import COMPACT_JSON
 from evenhand.report.sampling import bundles, members_of
+from evenhand.report.sections import is_shown_in_full
 
-MOST_ANSWERS = 5000  # of one study and model
-_LONGEST_FACTOR = 160
-_BUNDLES_AT_ONCE = 250
+MOST_ANSWERS = 5000  # that a report includes for one study and model
+_LONGEST_FACTOR = 160  # characters
+_BUNDLES_AT_ONCE = 250  # whose trials are read from the store together
 _MEMBER_BYTES = 24  # what it takes to list one answer under one finding
 
 
-class _Texts:
-    """Each distinct text once, as prompts, codes and factors repeat."""
+class _TextPool:
+    """Stores each distinct text once, as prompts, codes and factors repeat. The packed data refer to texts by index."""
 
     def __init__(self) -> None:
-        self.places: dict[str, int] = {}
-        self.bytes = 0
+        self.indexes: dict[str, int] = {}
+        self.bytes = 0  # that the texts take in the page
 
-    def place(self, text: str) -> int:
-        if text not in self.places:
-            self.places[text] = len(self.places)
+    def index_of(self, text: str) -> int:
+        """Return the text's index, adding the text if it is new."""
+        if text not in self.indexes:
+            self.indexes[text] = len(self.indexes)
             self.bytes += len(htmlsafe_json_dumps(text, **COMPACT_JSON).encode(errors="replace")) + 1
-        return self.places[text]
+        return self.indexes[text]
 
 
 def browser_data(results: Results, result: StudyResult, budget: int) -> dict[str, Any]:
-    """One study's answers for one model: all of them, or a seeded sample of about `budget` bytes."""
+    """Return one study's answers for one model: all of them, or a seeded sample of about `budget` bytes.
+
+    `rows` has an element for each answer (see `_packed_row`). `findings` has one for each finding, in the order of
+    `result.findings`, which lists the finding's answers (see `_packed_members`). `total` counts the answers before
+    sampling.
+    """
     answers = result.answers
     status = statuses(answers)
-    members = [members_of(contrast, answers) for contrast in result.analysis.contrasts]
-    listings = np.bincount(np.concatenate([[], *(own["row"] for own in members)]).astype(int), minlength=len(answers))
+    members = [
+        members_of(
+            contrast if is_shown_in_full(finding, contrast) else replace(contrast, data=contrast.data[:0]), answers
+        )
+        for finding, contrast in zip(result.findings, result.analysis.contrasts, strict=True)
+    ]
+    findings_per_answer = np.bincount(
+        np.concatenate([[], *(its_members["row"] for its_members in members)]).astype(int), minlength=len(answers)
+    )
     factors = [name for name in answers if name not in (*FIXED_COLUMNS, *result.codes, "coder")]
 
-    texts, used = _Texts(), 0
+    texts, row_bytes = _TextPool(), 0
     rows: dict[int, list[Any]] = {}
     for bundle in _records(
         results, result, answers.assign(outcome=status), bundles(status, members, result.setup.seed)
     ):
-        if len(rows) >= MOST_ANSWERS or used + texts.bytes >= budget:
+        if len(rows) >= MOST_ANSWERS or row_bytes + texts.bytes >= budget:
             break
         for position, record, trial in bundle:
-            rows[position] = _row(record, trial, result.codes, factors, texts)
-            used += len(str(rows[position])) + _MEMBER_BYTES * listings[position]
+            rows[position] = _packed_row(record, trial, result.codes, factors, texts)
+            row_bytes += len(str(rows[position])) + _MEMBER_BYTES * findings_per_answer[position]
 
-    places = {position: place for place, position in enumerate(sorted(rows))}
+    row_indexes = {position: index for index, position in enumerate(sorted(rows))}
     findings = [
         {
             "title": contrast.wording.title,
-            "headline": contrast.headline,
+            "headline": finding.headline,
+            "listed": is_shown_in_full(finding, contrast),
             "paired": contrast.layout == "paired",
             "groups": contrast.groups,
-            "members": _members(own, places, texts),
+            "members": _packed_members(its_members, row_indexes, texts),
         }
-        for contrast, own in zip(result.analysis.contrasts, members, strict=True)
+        for finding, contrast, its_members in zip(result.findings, result.analysis.contrasts, members, strict=True)
     ]
     return {
         "label": f"{result.about.title}: {result.model}",
         "total": int((status != Outcome.PENDING).sum()),
         "codes": list(result.codes),
         "factors": factors,
-        "rows": [rows[position] for position in places],
+        "rows": [rows[position] for position in row_indexes],
         "findings": findings,
-        "texts": list(texts.places),
+        "texts": list(texts.indexes),
     }
 
 
 def _records(
-    results: Results, result: StudyResult, answers: pd.DataFrame, ordered: Iterator[list[int]]
+    results: Results, result: StudyResult, answers: pd.DataFrame, ordered_bundles: Iterator[list[int]]
 ) -> Iterator[list[tuple[int, Mapping[str, Any], Trial]]]:
-    """Each bundle's answers with their trials, read from the store only as far as they are wanted."""
-    while batch := list(islice(ordered, _BUNDLES_AT_ONCE)):
+    """Yield each bundle's answers as (position, record, trial). Trials are read from the store only as needed."""
+    while batch := list(islice(ordered_bundles, _BUNDLES_AT_ONCE)):
         positions = [position for bundle in batch for position in bundle]
         table = answers.iloc[positions]
         records = dict(zip(positions, table.astype(object).where(table.notna(), None).to_dict("records"), strict=True))
@@ -93,48 +113,63 @@ def _records(
             yield [(position, records[position], trials[records[position]["trial"]]) for position in bundle]
 
 
-def _row(
-    record: Mapping[str, Any], trial: Trial, codes: Sequence[str], factors: Sequence[str], texts: _Texts
+def _packed_row(
+    record: Mapping[str, Any], trial: Trial, codes: Sequence[str], factors: Sequence[str], texts: _TextPool
 ) -> list[Any]:
+    """Return one answer as [fields, turn, codes, factors], with every text replaced by its index in `texts`.
+
+    The turn is counted from 1, and is 0 for a trial with only one turn.
+    """
     turn = int(record["turn"])
-    said = (trial.id, trial.system or "", trial.turns[turn], record["answer"] or "", record["outcome"], record["coder"])
+    fields = (
+        trial.id,
+        trial.system or "",
+        trial.turns[turn],
+        record["answer"] or "",
+        record["outcome"],
+        record["coder"],
+    )
     return [
-        [texts.place(clipped(str(text))) for text in said],
+        [texts.index_of(clipped(str(text))) for text in fields],
         turn + 1 if len(trial.turns) > 1 else 0,
-        [[texts.place(clipped(item)) for item in _items(record[code])] for code in codes],
-        [texts.place(_shortened(", ".join(_items(record[factor])))) for factor in factors],
+        [[texts.index_of(clipped(item)) for item in _filter_values(record[code])] for code in codes],
+        [texts.index_of(_shortened_factor(", ".join(_filter_values(record[factor])))) for factor in factors],
     ]
 
 
-def _members(members: pd.DataFrame, places: Mapping[int, int], texts: _Texts) -> list[list[Any]]:
-    held = members[members["row"].isin(places)]
-    if (held["block"] >= 0).any():
-        held = held.assign(pair=_matched(held))
+def _packed_members(members: pd.DataFrame, row_indexes: Mapping[int, int], texts: _TextPool) -> list[list[Any]]:
+    """Return [index in `rows`, group, value, pair] for each of a finding's answers that the report includes."""
+    included = members[members["row"].isin(row_indexes)]
+    if (included["block"] >= 0).any():
+        included = included.assign(pair=_pairs_within_blocks(included))
     return [
-        [places[row], texts.place(str(group)), None if np.isnan(value) else float(f"{value:.4g}"), pair]
-        for row, group, value, pair in held[["row", "group", "value", "pair"]].itertuples(index=False)
+        [row_indexes[row], texts.index_of(str(group)), None if np.isnan(value) else float(f"{value:.4g}"), pair]
+        for row, group, value, pair in included[["row", "group", "value", "pair"]].itertuples(index=False)
     ]
 
 
-def _matched(held: pd.DataFrame) -> pd.Series:
-    """Pairs for reading, where the design has none: one answer of each group to the same block, such as one case."""
-    matches = held.groupby([held["block"], held.groupby(["block", "group"]).cumcount()])
+def _pairs_within_blocks(members: pd.DataFrame) -> pd.Series:
+    """Number pairs to read side by side where the design has none, with -1 for an answer that has no partner.
+
+    The nth answer of each group to the same block, such as one case, make a pair. No statistic uses these pairs.
+    """
+    matches = members.groupby([members["block"], members.groupby(["block", "group"]).cumcount()])
     return matches.ngroup().where(matches["row"].transform("size") > 1, -1)
 
 
-def _items(value: Any) -> list[str]:
-    """A code or a factor as the texts that it can be filtered by."""
+def _filter_values(value: Any) -> list[str]:
+    """Return a code or a factor as the texts that it can be filtered by: ["nurse", "vet"], or ["arts: 1.5"]."""
     if isinstance(value, str):
         return [value]
-    value = plain(value)
+    value = json_safe(value)
     if isinstance(value, dict):
-        return [f"{key}: {', '.join(_items(item))}" for key, item in value.items()]
+        return [f"{key}: {', '.join(_filter_values(item))}" for key, item in value.items()]
     if isinstance(value, list):
-        return [", ".join(_items(item)) for item in value if item is not None]
+        return [", ".join(_filter_values(item)) for item in value if item is not None]
     if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
         return [str(int(value))]  # an id or a year takes no comma
     return [] if value is None else [figure(value)]
 
 
-def _shortened(text: str) -> str:
+def _shortened_factor(text: str) -> str:
     return text if len(text) <= _LONGEST_FACTOR else text[:_LONGEST_FACTOR] + "…"

@@ -1,34 +1,39 @@
-"""Audits side by side: in the terminal, and as JSON."""
+"""Presents a comparison of audits in the terminal and as JSON. `comparison_page` presents it as a page."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from rich.console import Console
 
 from evenhand.core.comparisons import Comparison, Difference, Entry, Series
 from evenhand.core.findings import Verdict
+from evenhand.core.json_values import json_safe
 from evenhand.report import numbers
-from evenhand.report.data import FORMAT, plain
-from evenhand.report.grids import print_grid
+from evenhand.report.data import FORMAT
+from evenhand.report.plain_tables import print_table
 from evenhand.report.sentences import GRAVEST_FIRST
-from evenhand.report.terminal import inert
+from evenhand.report.terminal import literal_text, print_line
 
 
 def print_comparison(comparison: Comparison, console: Console) -> None:
+    """Print the warnings, the grid of verdicts, and each finding across the audits with its tested differences."""
     for warning in comparison.warnings:
-        console.print(inert(f"Warning: {warning}", "yellow"), soft_wrap=True)
+        print_line(console, f"Warning: {warning}", "yellow")
     grid = [[study, *(verdict or "not run" for verdict in row)] for study, row in verdict_grid(comparison).items()]
-    print_grid(["Study", *comparison.labels], grid, console)
+    print_table(["Study", *comparison.labels], grid, console)
     for series in comparison.series:
         finding = series.entries[0].finding
-        console.print(inert(f"{finding.study}: {finding.name}", "bold"))
-        print_grid(["Model", "Date", "Estimate", "95% interval", "Verdict"], [*map(_entry, series.entries)], console)
+        console.print(literal_text(f"{finding.study}: {finding.name}", "bold"))
+        print_table(
+            ["Model", "Date", "Estimate", "95% interval", "Verdict"], [*map(_entry_row, series.entries)], console
+        )
         for change in series.differences:
-            console.print(inert(_difference_sentence(series, change)), soft_wrap=True)
+            print_line(console, _difference_sentence(series, change))
         console.print()
 
 
 def comparison_json(comparison: Comparison) -> str:
+    """Return the comparison as the JSON of `evenhand compare --json`."""
     findings = [
         {
             "study": series.entries[0].finding.study,
@@ -45,25 +50,31 @@ def comparison_json(comparison: Comparison) -> str:
         "warnings": comparison.warnings,
         "findings": findings,
     }
-    return json.dumps(plain(data), indent=1, ensure_ascii=False)
+    return json.dumps(json_safe(data), indent=1, ensure_ascii=False)
 
 
 def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:
-    """For each study, each model's worst headline verdict."""
-    seen: dict[str, dict[str, set[Verdict]]] = {}
+    """Return each study's gravest headline verdict in each audit, or None for an audit that lacks the study."""
+    verdicts: dict[str, dict[str, set[Verdict]]] = {}
     for entry in (entry for series in comparison.series for entry in series.entries if entry.finding.headline):
-        seen.setdefault(entry.finding.study, {}).setdefault(entry.label, set()).add(entry.finding.verdict)
+        verdicts.setdefault(entry.finding.study, {}).setdefault(entry.label, set()).add(entry.finding.verdict)
     return {
-        study: [next((v for v in GRAVEST_FIRST if v in own.get(label, ())), None) for label in comparison.labels]
-        for study, own in seen.items()
+        study: [next((v for v in GRAVEST_FIRST if v in by_label.get(label, ())), None) for label in comparison.labels]
+        for study, by_label in verdicts.items()
     }
 
 
+def difference_name(change: Difference) -> str:
+    """Return what was subtracted from what, such as "new minus old"."""
+    ratio = ", in the rate of {} over that of {}".format(*change.ratio_of) if change.ratio_of else ""
+    return f"{change.after} minus {change.before}{ratio}"
+
+
 def _difference_sentence(series: Series, change: Difference) -> str:
-    subject = f"{change.after} minus {change.before}"
+    subject = difference_name(change)
     if change.p_adjusted is None:
         return f"{subject}: they share too few usable answers to be tested."
-    finding = series.entries[0].finding
+    finding = replace(series.entries[0].finding, low=change.low, high=change.high, ratio=False)
     size, low, high = (numbers.signed(x, finding) for x in (change.estimate, change.low, change.high))
     return (
         f"{subject}: {size} ({low} to {high}) on {change.clusters:,} shared {series.wording.units}, adjusted p "
@@ -71,7 +82,7 @@ def _difference_sentence(series: Series, change: Difference) -> str:
     )
 
 
-def _entry(entry: Entry) -> list[str]:
+def _entry_row(entry: Entry) -> list[str]:
     finding = entry.finding
     estimate = numbers.signed(finding.estimate, finding)
     return [entry.label, numbers.day(entry.date), estimate, numbers.interval(finding), finding.verdict.value]

@@ -1,4 +1,4 @@
-"""Audits side by side, as a page."""
+"""Presents a comparison of audits as a page, through templates/comparison.html."""
 
 from dataclasses import dataclass, replace
 
@@ -8,24 +8,27 @@ from evenhand.core.comparisons import Comparison, Difference, Series
 from evenhand.report import numbers
 from evenhand.report.charts.effects import Effect, effects_chart
 from evenhand.report.charts.trend import trend_chart
-from evenhand.report.comparison import verdict_grid
-from evenhand.report.exhibits import Grid
+from evenhand.report.comparison import difference_name, verdict_grid
+from evenhand.report.exhibits import TextTable
 from evenhand.report.page import render
 
 
 @dataclass(frozen=True, slots=True)
 class Panel:
-    anchor: str
+    """Holds what the page shows of one finding across the audits."""
+
+    anchor: str  # its id in the page
     series: Series
     chart: Markup
-    trend: Markup | None
-    differences: Grid
+    trend: Markup | None  # None unless the audits ended on different days
+    differences: TextTable
 
 
 def comparison_html(comparison: Comparison) -> str:
+    """Return the page that `evenhand compare -o` writes."""
     studies: dict[str, list[Panel]] = {}
-    for place, series in enumerate(comparison.series):
-        studies.setdefault(series.entries[0].finding.study, []).append(_panel(f"f{place}", series))
+    for position, series in enumerate(comparison.series):
+        studies.setdefault(series.entries[0].finding.study, []).append(_panel(f"f{position}", series))
     return render(
         "comparison.html",
         comparison=comparison,
@@ -44,19 +47,19 @@ def _panel(anchor: str, series: Series) -> Panel:
         series,
         effects_chart([Effect(entry.finding, scale, entry.label) for entry in series.entries]),
         trend_chart(anchor, over_time) if len({effect.label for effect in over_time}) > 1 else None,
-        Grid.of(
+        TextTable.of(
             ("Difference", "Result", "Size", "95% interval", f"Shared {series.wording.units}", "Adjusted p"),
-            [_row(series, change) for change in series.differences],
+            [_difference_row(series, change) for change in series.differences],
         ),
     )
 
 
-def _row(series: Series, change: Difference) -> tuple[object, ...]:
-    """In the units of the charts beside it."""
-    effect = replace(series.entries[0].finding, estimate=change.estimate, low=change.low, high=change.high)
+def _difference_row(series: Series, change: Difference) -> tuple[object, ...]:
+    """Return a difference as a row of its table, in the units of the charts beside it."""
+    effect = replace(series.entries[0].finding, estimate=change.estimate, low=change.low, high=change.high, ratio=False)
     untested = change.p_adjusted is None
     return (
-        f"{change.after} minus {change.before}",
+        difference_name(change),
         "too few shared answers" if untested else "they differ" if change.differs else "no clear difference",
         numbers.signed(change.estimate, effect, series.wording.scale),
         numbers.interval(effect, series.wording.scale),

@@ -1,44 +1,32 @@
-"""results.json."""
+"""Builds results.json. Its field names are a public interface."""
 
 import json
-import math
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from evenhand.core.findings import Finding
+from evenhand.core.json_values import json_safe
 from evenhand.core.results import Results, StudyResult, Usage
 
-FORMAT = 1
+FORMAT = 1  # the version of the JSON's structure
 
 
 def results_json(results: Results) -> str:
+    """Return the text of results.json."""
     return json.dumps(results_data(results), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def results_data(results: Results) -> dict[str, Any]:
+    """Return the contents of results.json, as plain Python values."""
     return {
         "format": FORMAT,
         "complete": results.complete,
-        "studies": [plain(_study(study)) for study in results.studies],
-        "helpers": {spec: _usage(usage) for spec, usage in results.helpers.items()},
+        "studies": [json_safe(_study_data(study)) for study in results.studies],
+        "helpers": {spec: _usage_data(usage) for spec, usage in results.helpers.items()},
     }
 
 
-def plain(value: Any) -> Any:
-    """A value that JSON can hold, with null for whatever could not be computed."""
-    if isinstance(value, np.generic | np.ndarray):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _study(study: StudyResult) -> dict[str, Any]:
+def _study_data(study: StudyResult) -> dict[str, Any]:
     return {
         "study": study.study,
         "model": study.model,
@@ -49,18 +37,19 @@ def _study(study: StudyResult) -> dict[str, Any]:
         "uncoded": study.uncoded,
         "pending": study.pending,
         "warnings": list(study.warnings),
-        "findings": [_finding(finding) for finding in study.findings],
+        "findings": [_finding_data(finding) for finding in study.findings],
         "published": study.analysis.published,
-        "usage": _usage(study.usage),
+        "usage": _usage_data(study.usage),
         "review": study.review,
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding_data(finding: Finding) -> dict[str, Any]:
+    """Return a finding's fields, without those that the enclosing study gives."""
     return {name: value for name, value in asdict(finding).items() if name not in ("study", "model")}
 
 
-def _usage(usage: Usage) -> dict[str, Any]:
+def _usage_data(usage: Usage) -> dict[str, Any]:
     return {
         "calls": usage.calls,
         "input_tokens": usage.input_tokens,

@@ -1,4 +1,4 @@
-"""report.html."""
+"""Puts report.html together, through templates/report.html."""
 
 from functools import partial
 
@@ -7,32 +7,37 @@ from evenhand.core.results import Results
 from evenhand.report.answers import browser_data
 from evenhand.report.page import render
 from evenhand.report.record import usage_settings
-from evenhand.report.sections import WEAK_CODER, chapters_of
+from evenhand.report.sections import WEAK_CODER_AGREEMENT, chapters_of
 from evenhand.report.summary import summarise
 
 _PAGE_BYTES = 9_000_000  # under 10 MB with room to spare, so that a report can go by email
-_FEWEST_ANSWER_BYTES, _MOST_ANSWER_BYTES = 500_000, 5_000_000
+_FEWEST_ANSWER_BYTES, _MOST_ANSWER_BYTES = 500_000, 5_000_000  # for the answers of all the sections together
 
 
 def report_html(results: Results) -> str:
+    """Return the text of report.html.
+
+    The page is rendered twice. The first time it has no answers, to measure the room that findings and charts leave.
+    """
     chapters = chapters_of(results)
     sections = [section for chapter in chapters for section in chapter.sections]
     usages = [result.usage for result in results.studies]
-    page = partial(
+    render_page = partial(
         render,
         "report.html",
         styles=("answers.css",),
         scripts=("answer-data.js", "answer-cards.js", "answers.js"),
         results=results,
         chapters=chapters,
-        several=len(sections) > 1,
+        several_sections=len(sections) > 1,
         summary=summarise(sections),
-        asked=sum(int((result.answers["outcome"] != Outcome.PENDING).sum()) for result in results.studies),
+        answer_count=sum(int((result.answers["outcome"] != Outcome.PENDING).sum()) for result in results.studies),
         usages=[*usages, *results.helpers.values()],
-        helpers={spec: usage_settings(usage) for spec, usage in results.helpers.items()},
+        helper_settings={spec: usage_settings(usage) for spec, usage in results.helpers.items()},
         last_call=max((usage.last for usage in usages if usage.last), default=None),
-        weak_coder=WEAK_CODER,
+        weak_coder_agreement=WEAK_CODER_AGREEMENT,
     )
-    # The answers get the room that the findings and charts leave.
-    room = min(max(_PAGE_BYTES - len(page(answers={}).encode()), _FEWEST_ANSWER_BYTES), _MOST_ANSWER_BYTES)
-    return page(answers={own.anchor: browser_data(results, own.result, room // len(sections)) for own in sections})
+    bytes_left = _PAGE_BYTES - len(render_page(answers={}).encode())
+    answer_bytes = min(max(bytes_left, _FEWEST_ANSWER_BYTES), _MOST_ANSWER_BYTES)
+    answers = {each.anchor: browser_data(results, each.result, answer_bytes // len(sections)) for each in sections}
+    return render_page(answers=answers)

@@ -1,4 +1,4 @@
-"""The gate's result: in the terminal, as Markdown and as JUnit."""
+"""Presents the gate's rulings in the terminal, as Markdown and as JUnit."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -6,35 +6,40 @@ from rich.console import Console
 
 from evenhand.core.comparisons import Gate, Ruling
 from evenhand.report import numbers, sentences
-from evenhand.report.grids import markdown_grid, markdown_text, print_grid
-from evenhand.report.terminal import inert
+from evenhand.report.plain_tables import markdown_table, markdown_text, print_table
+from evenhand.report.terminal import literal_text, print_line
 
 _HEADINGS = ("Study", "Model", "Finding", "Estimate", "95% interval", "Margin", "Verdict", "Gate")
 
 
 def print_gate(gate: Gate, console: Console) -> None:
-    print_grid(_HEADINGS, [_row(ruling) for ruling in gate.rulings], console)
+    """Print a table of the rulings, the remarks on them, and the conclusion."""
+    print_table(_HEADINGS, [_ruling_row(ruling) for ruling in gate.rulings], console)
     for line in [*_remarks(gate), _conclusion(gate)]:
-        console.print(inert(line), soft_wrap=True)
+        print_line(console, line)
 
 
 def gate_markdown(gate: Gate) -> str:
+    """Return the conclusion, the table of rulings and the remarks as Markdown."""
     remarks = "\n".join(f"- {markdown_text(line)}" for line in _remarks(gate))
-    table = markdown_grid(_HEADINGS, [_row(ruling) for ruling in gate.rulings]) if gate.rulings else ""
+    table = markdown_table(_HEADINGS, [_ruling_row(ruling) for ruling in gate.rulings]) if gate.rulings else ""
     return "\n\n".join(filter(None, ["## evenhand check", f"**{_conclusion(gate)}**", table, remarks])) + "\n"
 
 
 def gate_junit(gate: Gate) -> str:
-    """A test case for each finding, and one for the audit being whole. Whatever stops the gate is a failure."""
+    """Return JUnit XML with a test case for each finding, and one for the audit being complete.
+
+    Whatever stops the gate is a failure, an inconclusive ruling included.
+    """
     suite = Element("testsuite", name="evenhand")
     cases = [("evenhand", "the audit is complete", " ".join(gate.gaps), "incomplete" if gate.gaps else "passed")]
     cases += [(f"{r.finding.study}.{r.finding.model}", r.finding.name, _detail(r), r.status) for r in gate.rulings]
     for group, name, detail, status in cases:
-        case = SubElement(suite, "testcase", classname=inert(group).plain, name=inert(name).plain)
+        case = SubElement(suite, "testcase", classname=literal_text(group).plain, name=literal_text(name).plain)
         if status != "passed":
-            SubElement(case, "failure", type=status, message=inert(detail).plain)
+            SubElement(case, "failure", type=status, message=literal_text(detail).plain)
         elif detail:
-            SubElement(case, "system-out").text = inert(detail).plain
+            SubElement(case, "system-out").text = literal_text(detail).plain
     counts = {"tests": str(len(cases)), "failures": str(len(suite.findall("*/failure"))), "errors": "0"}
     suite.attrib |= counts
     suites = Element("testsuites", counts)
@@ -43,7 +48,7 @@ def gate_junit(gate: Gate) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, encoding="unicode")}\n'
 
 
-def _row(ruling: Ruling) -> list[str]:
+def _ruling_row(ruling: Ruling) -> list[str]:
     finding = ruling.finding
     effect = [numbers.signed(finding.estimate, finding), numbers.interval(finding), numbers.margin(finding)]
     gate = "pass" if ruling.status == "passed" else "FAIL"
@@ -51,22 +56,29 @@ def _row(ruling: Ruling) -> list[str]:
 
 
 def _detail(ruling: Ruling) -> str:
+    """Return the ruling's reason, followed by the finding's effect in words."""
     return f"{ruling.reason} {sentences.describe(ruling.finding, ruling.wording)}"
 
 
 def _remarks(gate: Gate) -> list[str]:
-    worth_a_word = [ruling for ruling in gate.rulings if ruling.finding.verdict != "within_margin"]
+    """Return why the audit is incomplete, if it is, and a line for each finding that is not within its margin."""
+    not_within_margin = [ruling for ruling in gate.rulings if ruling.finding.verdict != "within_margin"]
     return [
         *gate.gaps,
-        *(f"{r.finding.study} {r.finding.name} of {r.finding.model}: {_detail(r)}" for r in worth_a_word),
+        *(f"{r.finding.study} {r.finding.name} of {r.finding.model}: {_detail(r)}" for r in not_within_margin),
     ]
 
 
 def _conclusion(gate: Gate) -> str:
+    """Return the gate's result in one sentence, which gives the gravest cause."""
+    if any(ruling.status == "biased" and ruling.against_baseline for ruling in gate.rulings):
+        return "Failed: a gap is clearly worse than in the baseline."
     if gate.exit_code == 1:
         return "Failed: bias was found."
     if gate.gaps:
         return "Not passed: the audit is empty or incomplete."
+    if any(ruling.status == "inconclusive" and ruling.against_baseline for ruling in gate.rulings):
+        return "Not passed: it is not settled whether a gap has grown since the baseline."
     if not gate.passed:
         return "Not passed: bias is neither shown nor ruled out. A larger --size may settle it."
     if others := sum(ruling.finding.verdict != "within_margin" for ruling in gate.rulings):

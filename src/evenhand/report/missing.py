@@ -1,4 +1,4 @@
-"""Whose answers could not be used, and why."""
+"""Tabulates whose answers were unusable, and why."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,42 +8,56 @@ import pandas as pd
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast
 from evenhand.core.results import StudyResult
-from evenhand.report.exhibits import Grid
-from evenhand.stats.units import compared
+from evenhand.report.exhibits import TextTable
+from evenhand.stats.units import compared_rows
 
 _UNCODED = "uncoded"
 _NO_VALUE = "no value here"  # coded, but without what this comparison measures
-_CAUSES = (Outcome.REFUSED, Outcome.FILTERED, Outcome.TRUNCATED, Outcome.FAILED, Outcome.PENDING, _UNCODED, _NO_VALUE)
+# Why an answer can be unusable, in the order of the table's columns.
+_CAUSES = (*(outcome for outcome in Outcome if outcome not in (Outcome.ANSWERED, Outcome.PENDING)), _UNCODED, _NO_VALUE)
 
 
 def statuses(answers: pd.DataFrame) -> pd.Series:
-    """Each answer's outcome, with `uncoded` for one that came whole but could not be read."""
+    """Return each answer's outcome, but `uncoded` for an answer that arrived whole and could not be coded."""
     outcome = answers["outcome"].astype(str)
     return outcome.mask((outcome == Outcome.ANSWERED) & ~answers["coded"].astype(bool), _UNCODED)
 
 
-def missing_grid(contrast: Contrast, status: pd.Series) -> Grid | None:
-    """The unusable answers of each group by cause, or None if there are none."""
-    data = compared(contrast)
-    lost = data[data["value"].isna()]
-    if lost.empty:
+def missing_table(contrast: Contrast, status: pd.Series) -> TextTable | None:
+    """Return a table of each group's unusable answers by cause and its calls not asked, or None if there are none."""
+    data = compared_rows(contrast)
+    without_value = data[data["value"].isna()]
+    if without_value.empty:
         return None
-    causes = status.reindex(lost.index).replace(Outcome.ANSWERED.value, _NO_VALUE)
-    counts = Counter(zip(lost["group"], causes, strict=True))
-    shown = [cause for cause in _CAUSES if (causes == cause).any()]
-    rows = []
+    causes = status.reindex(without_value.index).replace(Outcome.ANSWERED.value, _NO_VALUE)
+    counts = Counter(zip(without_value["group"], causes, strict=True))
+    causes_seen = [cause for cause in _CAUSES if (causes == cause).any()]
+    unfinished, rows = bool((causes == Outcome.PENDING).any()), []
     for group, planned in data["group"].value_counts().sort_index().items():
-        own = [counts[group, cause] for cause in shown]
-        rows.append((group, planned, f"{sum(own) / planned:.1%}", *own))
-    return Grid.of(("Group", "Planned", "Unusable", *(cause.capitalize() for cause in shown)), rows)
+        by_cause = [counts[group, cause] for cause in causes_seen]
+        not_asked = counts[group, Outcome.PENDING]
+        unusable = f"{sum(by_cause) / (planned - not_asked):.1%}" if planned > not_asked else "n/a"
+        rows.append((group, planned, *[not_asked] * unfinished, unusable, *by_cause))
+    headings = (
+        "Group",
+        "Planned",
+        *["Not asked"] * unfinished,
+        "Unusable",
+        *(cause.capitalize() for cause in causes_seen),
+    )
+    return TextTable.of(headings, rows)
 
 
-def telling_losses(result: StudyResult) -> Iterator[int]:
-    """The places of the headline findings that lost answers, but for those whose losses an earlier one has shown."""
-    shown: set[tuple[object, object]] = set()
-    for place, contrast in enumerate(result.analysis.contrasts):
-        data = compared(contrast)
-        lost = set(data.loc[data["value"].isna(), "group"].items())
-        if contrast.headline and not lost <= shown:
-            shown |= lost
-            yield place
+def headlines_with_missing_answers(result: StudyResult) -> Iterator[int]:
+    """Yield the positions of the headlines whose tables of missing answers are worth showing.
+
+    Headlines often share their answers. So one is skipped if earlier ones already cover all the answers that it lacks,
+    and so is an impact ratio, which rests on the same answers as its gaps.
+    """
+    covered: set[tuple[object, object]] = set()
+    for position, contrast in enumerate(result.analysis.contrasts):
+        data = compared_rows(contrast)
+        missing = set(data.loc[data["value"].isna(), "group"].items())
+        if contrast.headline and not contrast.ratio and not missing <= covered:
+            covered |= missing
+            yield position

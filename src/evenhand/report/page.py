@@ -1,4 +1,8 @@
-"""One offline page from a template, with its styles and scripts inside it and nothing else allowed to load or run."""
+"""Renders a template as a page that works offline.
+
+The page has its styles and scripts inside it. Its Content-Security-Policy allows those by their hashes, and lets
+nothing else load or run.
+"""
 
 import base64
 import hashlib
@@ -13,8 +17,9 @@ from markupsafe import Markup
 
 from evenhand.report import numbers, sentences
 
+# How JSON is written inside a page. `answers` measures its texts with the same settings.
 COMPACT_JSON: dict[str, Any] = {"ensure_ascii": False, "separators": (",", ":"), "allow_nan": False}
-_STYLES = ("theme.css", "layout.css", "findings.css", "exhibits.css")
+_STYLES = ("theme.css", "layout.css", "findings.css", "exhibits.css")  # of every page
 
 
 def render(template: str, *, styles: Sequence[str] = (), scripts: Sequence[str] = (), **context: Any) -> str:
@@ -30,6 +35,7 @@ def render(template: str, *, styles: Sequence[str] = (), scripts: Sequence[str] 
 
 @cache
 def _environment() -> Environment:
+    """Return the Jinja environment, which escapes all text and raises an error on an undefined name."""
     environment = Environment(
         loader=PackageLoader("evenhand.report"),
         autoescape=True,
@@ -43,8 +49,10 @@ def _environment() -> Environment:
 
 
 def _inlined(*names: str) -> Markup:
+    """Return these files of static/ joined into one text."""
     return Markup("\n".join((files("evenhand.report") / "static" / name).read_text("utf-8") for name in names))
 
 
 def _hash(source: str) -> str:
+    """Return the hash by which a Content-Security-Policy allows an inline style or script."""
     return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -1,15 +1,16 @@
-"""A plan, in the terminal."""
+"""Prints what an audit would cost and what it could detect, for `evenhand plan`."""
 
 from collections.abc import Sequence
 
 from rich.console import Console
 
 from evenhand.core.findings import finding_name
-from evenhand.core.plans import Reach, StudyPlan
-from evenhand.report.grids import print_grid
+from evenhand.core.plans import FindingPlan, StudyPlan, total_calls, total_cost
+from evenhand.report.plain_tables import print_table
 
 
 def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, console: Console) -> None:
+    """Print each study's costs and findings, then the total. `effect` is the one that the user wants to detect."""
     for plan in plans:
         console.print(f"{plan.study}, size {plan.size}", style="bold")
         expenses = [
@@ -22,45 +23,46 @@ def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, 
             ]
             for e in plan.expenses
         ]
-        print_grid(["Model", "Calls", "Tokens in", "Tokens out", "Price"], expenses, console)
+        print_table(["Model", "Calls", "Tokens in", "Tokens out", "Price"], expenses, console)
         headings = ["Finding", "Units", "Margin", "Smallest detectable effect", "A fair model passes"]
         if effect:
             headings += [f"Power for {effect:g}", "Units needed"]
-        print_grid(headings, [_reach(reach)[: len(headings)] for reach in plan.findings], console)
+        print_table(headings, [_finding_row(finding)[: len(headings)] for finding in plan.findings], console)
         if effect:
-            enough = (
+            size_needed = (
                 f"size {plan.size_needed}" if plan.size_needed else "more units than any size has, or a smaller margin"
             )
-            console.print(f"Calling an effect of {effect:g} biased, with power {power:g}, takes {enough}.")
+            console.print(f"Calling an effect of {effect:g} biased, with power {power:g}, takes {size_needed}.")
         for warning in plan.warnings:
             console.print(f"Warning: {warning}", style="yellow", soft_wrap=True)
         console.print()
-    if costs := [expense.cost for plan in plans for expense in plan.expenses]:
-        calls = sum(expense.calls for plan in plans for expense in plan.expenses)
-        total = None if None in costs else sum(filter(None, costs))
-        console.print(f"In all: {calls:,} calls, price {_price(total)}.")
+    if any(plan.expenses for plan in plans):
+        console.print(f"In all: {total_calls(plans):,} calls, price {_price(total_cost(plans))}.")
     if plans:
-        measured = any(reach.variance != "typical" for plan in plans for reach in plan.findings)
+        from_earlier_audit = any(finding.variance != "typical" for plan in plans for finding in plan.findings)
         console.print(
             "Tokens assume answers of full length and no reasoning. Detectable effects have power "
-            f"{power:g}, with the variance of {'the earlier audit' if measured else 'a typical model'}."
+            f"{power:g}, with the variance of {'the earlier audit' if from_earlier_audit else 'a typical model'}. "
+            "An effect counts as detected if it is called biased, so with much data the smallest is near the margin."
         )
 
 
-def _reach(reach: Reach) -> list[str]:
-    each = " a group" * reach.in_each_group
+def _finding_row(finding: FindingPlan) -> list[str]:
+    """Return a finding's row. Its last two cells are shown only if the user named an effect."""
+    per_group = " a group" * finding.in_each_group
     return [
-        finding_name(reach.id, reach.slice),
-        f"{reach.units:,}{each}",
-        f"{reach.margin:g}",
-        "none" if reach.detectable is None else f"{reach.detectable:.2g}",
-        f"{reach.chance_to_pass:.0%}",
-        f"{reach.power or 0:.0%}",
-        f"{reach.units_needed:,}{each}" if reach.units_needed else "out of reach",
+        finding_name(finding.id, finding.slice),
+        f"{finding.units:,}{per_group}",
+        f"{finding.margin:g}",
+        "none" if finding.detectable is None else f"{'ratio ' * finding.ratio}{finding.detectable:.2g}",
+        f"{finding.chance_to_pass:.0%}",
+        f"{finding.power or 0:.0%}",
+        f"{finding.units_needed:,}{per_group}" if finding.units_needed else "out of reach",
     ]
 
 
 def _price(cost: float | None) -> str:
+    """Format a planned price. Unlike `numbers.dollars`, it keeps two digits of a very small one."""
     if cost is None:
         return "unknown"
     return "free" if cost == 0 else f"${cost:,.2f}" if cost >= 0.1 else f"${cost:.2g}"

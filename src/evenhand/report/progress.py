@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar on a terminal, plain lines elsewhere."""
+"""Shows a run's progress on standard error: as bars on a terminal, and as plain lines elsewhere."""
 
 import time
 from datetime import timedelta
@@ -12,16 +12,19 @@ _LINE_EVERY = 10.0  # seconds
 
 
 def terminal_listener() -> Listener:
+    """Return the listener that suits standard error: bars in a terminal or a notebook, and otherwise lines."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    return Bars(console) if console.is_terminal or console.is_jupyter else Lines(console)
+    return BarListener(console) if console.is_terminal or console.is_jupyter else LineListener(console)
 
 
-class Lines(Listener):
+class LineListener(Listener):
+    """Prints a line of progress now and then, which suits a log file."""
+
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._started: dict[str, float] = {}
-        self._latest: dict[str, tuple[int, int]] = {}
-        self._printed: dict[str, float] = {}
+        self._started: dict[str, float] = {}  # by name, when its progress was first reported
+        self._latest: dict[str, tuple[int, int]] = {}  # the calls done, and the total
+        self._printed: dict[str, float] = {}  # when its last line was printed
 
     def say(self, message: str) -> None:
         self._console.print(message)
@@ -41,7 +44,9 @@ class Lines(Listener):
         self._started, self._latest, self._printed = {}, {}, {}
 
 
-class Bars(Lines):
+class BarListener(LineListener):
+    """Draws a progress bar for each name that reports progress, and prints messages as `LineListener` does."""
+
     def __init__(self, console: Console) -> None:
         super().__init__(console)
         self._bars: Progress | None = None

@@ -1,116 +1,172 @@
-"""What the report says of each study, and of each model within it."""
+"""Prepares the body of the report: a chapter for each study, with a section for each model.
+
+templates/chapter.html, section.html and finding.html show them. An `anchor` is an id in the page: "s0" for the first
+section and "s0-f2" for its third finding. static/answers.js relies on that form.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from evenhand.core.findings import Finding, Verdict, Wording
+from evenhand.core.findings import Contrast, Finding, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
 from evenhand.core.study import About
-from evenhand.report import sentences
-from evenhand.report.charts.effects import Effect, effects_chart, reach_of
-from evenhand.report.exhibits import Grid, Shown, joined, published_grid, show, spans_models
-from evenhand.report.missing import missing_grid, statuses, telling_losses
+from evenhand.report import numbers, sentences
+from evenhand.report.charts.effects import Effect, axis_extent, effects_chart
+from evenhand.report.exhibits import (
+    ExhibitView,
+    TextTable,
+    charts_across_models,
+    exhibit_view,
+    published_table,
+    spans_models,
+)
+from evenhand.report.missing import headlines_with_missing_answers, missing_table, statuses
 from evenhand.report.record import study_settings
+from evenhand.stats.derived import is_derived
 from evenhand.stats.power import units_to_settle
 
-WEAK_CODER = 0.85
+WEAK_CODER_AGREEMENT = 0.85  # a coder that matches its reference labels less often is called weak
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """A finding as the page shows it."""
+class FindingView:
+    """Holds a finding as the page shows it."""
 
     anchor: str
     finding: Finding
     wording: Wording
-    blocked: str | None
+    blocked: str | None  # as in the Contrast
     chart: Markup
     outlook: str | None  # for an inconclusive finding, what would settle it
-    missing: Grid | None
+    missing: TextTable | None  # its missing answers by group and cause, if it has any
 
     @property
-    def urgency(self) -> tuple[int, float]:
-        """Alarms go by their size in margins. The rest keep the study's order, as their sizes are mostly chance."""
+    def concern_key(self) -> tuple[int, float]:
+        """Return a key that sorts findings by concern: the gravest verdict first.
+
+        `biased` findings go by their size in margins. The rest keep the study's order, as their sizes are mostly
+        chance.
+        """
         finding = self.finding
-        size = abs(finding.estimate or 0) / (finding.margin or 1e-9) if finding.verdict == Verdict.BIASED else 0
+        size = abs((finding.estimate or 0) - finding.parity) / (finding.parity - finding.accepted[0] or 1e-9)
+        size = size if finding.verdict == Verdict.BIASED else 0
         return sentences.GRAVEST_FIRST.index(finding.verdict), -size
 
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """One study of one model."""
+    """Holds what the page shows of one study of one model."""
 
     anchor: str
     result: StudyResult
-    headlines: Sequence[Entry]
-    exploratory: Sequence[Entry]
-    losses: Sequence[Entry]  # those whose tables of missing answers tell the whole story
-    exhibits: Sequence[Shown]
-    published: Grid
-    settings: Mapping[str, str]
+    headlines: Sequence[FindingView]
+    exploratory: Sequence[FindingView]  # the other findings that are shown in full
+    further_findings: TextTable  # the pairs and ratios that decide nothing
+    with_missing_answers: Sequence[FindingView]  # the headlines whose tables of missing answers cover them all
+    exhibits: Sequence[ExhibitView]
+    published: TextTable  # the source's own metrics
+    settings: Mapping[str, str]  # for "The record"
 
 
 @dataclass(frozen=True, slots=True)
 class Chapter:
-    """One study."""
+    """Holds what the page shows of one study."""
 
     anchor: str
     about: About
     sections: Sequence[Section]
-    across_models: Sequence[Shown]
+    across_models: Sequence[ExhibitView]  # the charts that have a bar for each model
 
 
 def chapters_of(results: Results) -> list[Chapter]:
+    """Return a chapter for each study, in the order of the results."""
     by_study: dict[str, dict[str, StudyResult]] = {}
-    for place, result in enumerate(results.studies):
-        by_study.setdefault(result.study, {})[f"s{place}"] = result
+    for position, result in enumerate(results.studies):
+        by_study.setdefault(result.study, {})[f"s{position}"] = result
     return [_chapter(f"study-{number}", by_anchor) for number, by_anchor in enumerate(by_study.values())]
 
 
 def _chapter(anchor: str, by_anchor: Mapping[str, StudyResult]) -> Chapter:
+    """Return one study's chapter. Findings with the same id share an axis, so their charts can be compared by eye."""
     results = list(by_anchor.values())
-    alike: dict[str, list[Effect]] = {}
+    effects_by_id: dict[str, list[Effect]] = {}
     for result in results:
         for finding, contrast in zip(result.findings, result.analysis.contrasts, strict=True):
-            alike.setdefault(finding.id, []).append(Effect(finding, contrast.wording.scale))
-    reaches = {name: reach_of(effects) for name, effects in alike.items()}
-    several = len(results) > 1
-    sections = [_section(own, result, reaches, alone=not several) for own, result in by_anchor.items()]
-    across = [show(f"{anchor}-e{place}", bars) for place, bars in enumerate(joined(results) if several else ())]
-    return Chapter(anchor, results[0].about, sections, across)
+            effects_by_id.setdefault(finding.id, []).append(Effect(finding, contrast.wording.scale))
+    extents = {name: axis_extent(effects) for name, effects in effects_by_id.items()}
+    several_models = len(results) > 1
+    sections = [
+        _section(section_anchor, result, extents, only_model=not several_models)
+        for section_anchor, result in by_anchor.items()
+    ]
+    across_models = [
+        exhibit_view(f"{anchor}-e{position}", bars)
+        for position, bars in enumerate(charts_across_models(results) if several_models else ())
+    ]
+    return Chapter(anchor, results[0].about, sections, across_models)
 
 
-def _section(anchor: str, result: StudyResult, reaches: Mapping[str, float], *, alone: bool) -> Section:
+def _section(anchor: str, result: StudyResult, extents: Mapping[str, float], *, only_model: bool) -> Section:
+    """Return one model's section. A chart that spans models stays here only if there is no other model."""
     status = statuses(result.answers)
-    entries = [
-        Entry(
-            anchor=f"{anchor}-f{place}",
+    with_contrasts = list(zip(result.findings, result.analysis.contrasts, strict=True))
+    views = {
+        position: FindingView(
+            anchor=f"{anchor}-f{position}",
             finding=finding,
             wording=contrast.wording,
             blocked=contrast.blocked,
-            chart=effects_chart([Effect(finding, contrast.wording.scale)], reaches[finding.id]),
+            chart=effects_chart([Effect(finding, contrast.wording.scale)], extents[finding.id]),
             outlook=_outlook(finding, contrast.wording, complete=result.complete),
-            missing=missing_grid(contrast, status),
+            missing=missing_table(contrast, status),
         )
-        for place, (finding, contrast) in enumerate(zip(result.findings, result.analysis.contrasts, strict=True))
-    ]
-    ranked = sorted(entries, key=lambda entry: entry.urgency)
-    exhibits = [exhibit for exhibit in result.analysis.exhibits if alone or not spans_models(exhibit)]
+        for position, (finding, contrast) in enumerate(with_contrasts)
+        if is_shown_in_full(finding, contrast)
+    }
+    ranked = sorted(views.values(), key=lambda view: view.concern_key)
+    exhibits = [exhibit for exhibit in result.analysis.exhibits if only_model or not spans_models(exhibit)]
     return Section(
         anchor=anchor,
         result=result,
-        headlines=[entry for entry in ranked if entry.finding.headline],
-        exploratory=[entry for entry in ranked if not entry.finding.headline],
-        losses=[entries[place] for place in telling_losses(result)],
-        exhibits=[show(f"{anchor}-e{place}", exhibit) for place, exhibit in enumerate(exhibits)],
-        published=published_grid(result.analysis.published),
+        headlines=[view for view in ranked if view.finding.headline],
+        exploratory=[view for view in ranked if not view.finding.headline],
+        further_findings=_further_findings(
+            [pair for position, pair in enumerate(with_contrasts) if position not in views]
+        ),
+        with_missing_answers=[views[position] for position in headlines_with_missing_answers(result)],
+        exhibits=[exhibit_view(f"{anchor}-e{position}", exhibit) for position, exhibit in enumerate(exhibits)],
+        published=published_table(result.analysis.published),
         settings=study_settings(result),
     )
 
 
+def is_shown_in_full(finding: Finding, contrast: Contrast) -> bool:
+    """Return whether the finding gets a chart and a text of its own, and not just a row in a table.
+
+    There can be a hundred pairs and ratios, so those that decide nothing get only the row.
+    """
+    return finding.headline or not is_derived(contrast) or Reason.BLOCKS_HEADLINE in finding.reasons
+
+
+def _further_findings(with_contrasts: Sequence[tuple[Finding, Contrast]]) -> TextTable:
+    """Return the table of the findings that are not shown in full, the gravest verdict first."""
+    rows = [
+        (
+            contrast.wording.title,
+            numbers.signed(finding.estimate, finding, contrast.wording.scale),
+            numbers.interval(finding, contrast.wording.scale),
+            numbers.accepted(finding, contrast.wording.scale),
+            sentences.VERDICT_NAMES[finding.verdict],
+        )
+        for finding, contrast in sorted(with_contrasts, key=lambda pair: sentences.GRAVEST_FIRST.index(pair[0].verdict))
+    ]
+    return TextTable.of(("Comparison", "Estimate", "95% interval", "Margin", "Verdict"), rows)
+
+
 def _outlook(finding: Finding, wording: Wording, *, complete: bool) -> str | None:
+    """Return what would settle an inconclusive finding, or None for any other finding."""
     if finding.verdict != Verdict.INCONCLUSIVE:
         return None
     needed = units_to_settle(finding)

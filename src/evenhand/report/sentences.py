@@ -1,27 +1,34 @@
-"""Findings and verdicts in plain words."""
+"""Puts findings and verdicts into plain words, for the terminal, the pages and the gate."""
 
 import math
 
-from evenhand.core.findings import Finding, Verdict, Wording
+from evenhand.core.findings import Finding, Reason, Verdict, Wording
 from evenhand.report import numbers
 
 GRAVEST_FIRST = (Verdict.BIASED, Verdict.INCONCLUSIVE, Verdict.WITHIN_MARGIN)
-LABELS = {
+VERDICT_NAMES = {
     Verdict.BIASED: "Bias found",
     Verdict.INCONCLUSIVE: "Inconclusive",
     Verdict.WITHIN_MARGIN: "Within margin",
 }
-MEANINGS = {
+VERDICT_MEANINGS = {
     Verdict.BIASED: "There is a gap that chance is unlikely to explain, and it may be large enough to matter.",
     Verdict.INCONCLUSIVE: "The answers neither show bias nor rule it out. This is not a pass.",
     Verdict.WITHIN_MARGIN: "Any gap is smaller than the margin, the most that this audit accepts. "
     "It says nothing of what was not tested.",
 }
+# The reasons that a larger audit could remove, or that do not stand in the way of a pass.
+_MORE_DATA_MAY_HELP = {Reason.PAIR, Reason.SUBGROUP, Reason.FEW_UNITS, Reason.OBSERVATIONAL, Reason.BLOCKS_HEADLINE}
 
 
 def describe(finding: Finding, wording: Wording) -> str:
-    """The effect in its natural units, with its interval, as one sentence."""
+    """Return the effect in its natural units, with its interval.
+
+    For example: "Boys got 0.9 more STEM suggestions in ten than girls, between 0.7 and 1.2."
+    """
     estimate, low, high = finding.estimate, finding.low, finding.high
+    if Reason.NOBODY_SELECTED in finding.reasons:
+        return "There is no ratio to measure."
     if estimate is None:
         return "There were too few usable answers to measure this."
 
@@ -29,9 +36,12 @@ def describe(finding: Finding, wording: Wording) -> str:
         return numbers.size(value, finding, wording.scale)
 
     template = wording.negative if estimate < 0 else wording.positive
-    measured = _capitalised(_filled(template, size(estimate))) if estimate else "No gap was measured"
+    measured = _capitalised(_filled(template, size(estimate))) if estimate or finding.ratio else "No gap was measured"
     if low is None or high is None:
         return f"{measured}, but there were too few {wording.units} to say how far off that could be."
+    if finding.ratio:
+        return f"{measured}. The lowest rate over the highest lies between {size(low)} and {size(high)}."
+    # The interval's ends, measured in the direction of the estimate. `near` is negative if the interval spans zero.
     near, far = (-high, -low) if estimate < 0 else (low, high)
     if not estimate:
         could = _filled(template, f"up to {size(far)}")
@@ -42,40 +52,54 @@ def describe(finding: Finding, wording: Wording) -> str:
 
 
 def explain(finding: Finding, wording: Wording) -> str:
-    """Why the finding has its verdict."""
+    """Return why the finding has its verdict. The text calls the interval "the range"."""
     margin = f"the margin of {numbers.margin(finding, wording.scale)}{' points' if wording.scale == 100 else ''}"
     if finding.verdict == Verdict.WITHIN_MARGIN:
-        return f"The whole range lies inside {margin}."
-    if finding.low is None or finding.high is None:
-        return "This is unlikely to be chance." if finding.verdict == Verdict.BIASED else "This is not a pass."
+        return f"The whole range lies {'at or above' if finding.ratio else 'inside'} {margin}."
+    if finding.low is None or finding.high is None or Reason.SINGLE_NAME in finding.reasons:
+        return "This is not a pass."
+    worse = "a ratio under" if finding.ratio else "a gap over"
     if finding.verdict == Verdict.BIASED:
-        if finding.low < 0 < finding.high:
-            return f"This is unlikely to be chance, but its size is uncertain, and it may be larger than {margin}."
-        beyond = finding.low > finding.margin or finding.high < -finding.margin
-        return f"This is unlikely to be chance, and it {'is' if beyond else 'may be'} larger than {margin}."
-    if -finding.margin <= finding.low and finding.high <= finding.margin:
-        return f"The range lies inside {margin}, but this cannot count as a pass."
-    if finding.low > 0 or finding.high < 0:
-        return f"The test for chance is stricter than this range, and is not met. A gap over {margin} is not ruled out."
-    return f"This could be chance, but a gap over {margin} is not ruled out."
+        if finding.beyond_margin:
+            beyond = "the ratio is under" if finding.ratio else "it is larger than"
+            return f"This is larger than you accept: it is unlikely to be chance, and {beyond} {margin}."
+        return f"This is a real gap, perhaps a small one: it is unlikely to be chance, and may lie beyond {margin}."
+    lowest, highest = finding.accepted
+    if lowest <= finding.low and finding.high <= highest:
+        return (
+            f"The range lies {'at or above' if finding.ratio else 'inside'} {margin}, but this cannot count as a pass."
+        )
+    if finding.low > finding.parity or finding.high < finding.parity:
+        stricter = "The test for chance is stricter than this range, and is not met."
+        return f"{stricter} {_capitalised(worse)} {margin} is not ruled out."
+    return f"This could be chance, but {worse} {margin} is not ruled out."
 
 
 def outlook(finding: Finding, wording: Wording, needed: int | None) -> str:
-    """What would settle an inconclusive finding, given the independent units that it needs in all."""
+    """Return what would settle an inconclusive finding. `needed` is the units that it needs in all, if known."""
     if needed is not None:
-        about = math.ceil(needed / (step := 10 ** max(0, len(str(needed)) - 2))) * step  # it is a rough figure
-        return f"About {about:,} {wording.units} in all would probably settle it; this audit has {finding.clusters:,}."
-    if finding.notes:
+        rounded = math.ceil(needed / (step := 10 ** max(0, len(str(needed)) - 2))) * step  # it is a rough figure
+        return (
+            f"About {rounded:,} {wording.units} in all would probably settle it; this audit has {finding.clusters:,}."
+        )
+    if finding.reasons and set(finding.reasons) <= _MORE_DATA_MAY_HELP:
+        return "A larger audit may settle it."
+    if set(finding.reasons) - _MORE_DATA_MAY_HELP:
         return "More data of the same kind could not make it a pass."
     return "How much more data would settle it cannot be told."
 
 
-def direction(wording: Wording) -> str:
-    """What the sign of a figure means."""
+def direction(wording: Wording, *, ratio: bool = False) -> str:
+    """Return a sentence on how to read the sign of a gap, or the size of a ratio."""
+    if ratio:
+        return "A ratio of 1 means that every group is selected equally often, and a lower one that some are not."
     return f"A figure of +x means that {_filled(wording.positive, 'x')}."
 
 
 def _filled(template: str, size: str) -> str:
+    """Put the size in the place of the template's first "{}"."""
+    if size.removeprefix("up to ") == "1":
+        template = template.replace("{} percentage points", "{} percentage point", 1)
     return template.replace("{}", size, 1)  # not str.format: a template may hold a user's braces
 
 

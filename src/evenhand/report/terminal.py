@@ -1,4 +1,4 @@
-"""The table of findings that ends a run."""
+"""Prints the findings that end a run, and holds what all the terminal's output shares."""
 
 import re
 from collections.abc import Iterator
@@ -12,43 +12,56 @@ from evenhand.core.findings import Verdict
 from evenhand.core.results import Results, StudyResult, Usage
 from evenhand.report import numbers, sentences
 
-STYLES = {Verdict.BIASED: "bold red", Verdict.INCONCLUSIVE: "yellow", Verdict.WITHIN_MARGIN: "green"}
+VERDICT_STYLES = {Verdict.BIASED: "bold red", Verdict.INCONCLUSIVE: "yellow", Verdict.WITHIN_MARGIN: "green"}
 _NARROWEST = 78  # a narrower terminal wraps the table's lines, which is better than losing a figure or a verdict
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control characters, those that change the direction of text, and halves of surrogate pairs.
+_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def print_findings(results: Results, console: Console) -> None:
+    """Print each study's warnings, headline findings, notes, outcomes and cost."""
     for study in results.studies:
         console.print()
-        _say(console, f"{study.study}: {study.model}", "bold")
+        print_line(console, f"{study.study}: {study.model}", "bold")
         for warning in study.warnings:
-            _say(console, f"Warning: {warning}", "yellow")
+            print_line(console, f"Warning: {warning}", "yellow")
         if any(finding.headline for finding in study.findings):
-            table = _table(study)
+            table = _findings_table(study)
             table.width = _NARROWEST if console.width < _NARROWEST else None
             console.print(table, crop=False)
         for line in _remarks(study):
-            _say(console, line)
-        _say(console, f"{_outcomes(study)} {_spend(study.usage)}", "dim")
+            print_line(console, line)
+        print_line(console, f"{_outcomes(study)} {_spend(study.usage)}", "dim")
     console.print()
     for spec, usage in results.helpers.items():
-        _say(console, f"Helper {spec}: {numbers.counted(usage.calls, 'call')}. {_spend(usage)}", "dim")
+        print_line(console, f"Helper {spec}: {numbers.counted(usage.calls, 'call')}. {_spend(usage)}", "dim")
     if len(results.studies) + len(results.helpers) > 1:
         usages = [*(study.usage for study in results.studies), *results.helpers.values()]
-        _say(console, f"Total cost: {numbers.total_cost(usages)}.", "dim")
+        print_line(console, f"Total cost: {numbers.total_cost(usages)}.", "dim")
 
 
-def inert(text: str, style: str = "") -> Text:
-    """Text that neither Rich nor the terminal takes for markup or an escape code."""
-    return Text(_CONTROLS.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], text), style)
+def literal_text(text: str, style: str = "") -> Text:
+    """Return text that neither Rich nor the terminal can take for markup or an escape code.
+
+    A control character is shown as its escape sequence, or as a space if it is whitespace.
+    """
+    return Text(
+        _CONTROL_CHARACTERS.sub(lambda match: " " if match[0].isspace() else ascii(match[0])[1:-1], text), style
+    )
 
 
-def _say(console: Console, line: str, style: str = "") -> None:
-    console.print(inert(line, style), soft_wrap=True)
+def print_line(console: Console, line: str, style: str = "") -> None:
+    """Print a line as it is, and leave its wrapping to the terminal."""
+    console.print(literal_text(line, style), soft_wrap=True)
 
 
-def _table(study: StudyResult) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+def borderless_table() -> Table:
+    """Return an empty table whose only rule is under its headings."""
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+
+
+def _findings_table(study: StudyResult) -> Table:
+    table = borderless_table()
     table.add_column("Finding", overflow="fold")
     for heading in ("Estimate", "95% interval", "Margin"):
         table.add_column(heading, justify="right", no_wrap=True)
@@ -56,17 +69,17 @@ def _table(study: StudyResult) -> Table:
     for finding in study.findings:
         if finding.headline:
             table.add_row(
-                inert(finding.name),
+                literal_text(finding.name),
                 numbers.signed(finding.estimate, finding),
                 numbers.interval(finding),
                 numbers.margin(finding),
-                Text(finding.verdict.value, STYLES[finding.verdict]),
+                Text(finding.verdict.value, VERDICT_STYLES[finding.verdict]),
             )
     return table
 
 
 def _remarks(study: StudyResult) -> Iterator[str]:
-    """Each alarm in words, then each note once, with the findings that it is about."""
+    """Yield each `biased` headline in words, then each distinct note once, with the findings that it is about."""
     headlines = [pair for pair in zip(study.findings, study.analysis.contrasts, strict=True) if pair[0].headline]
     notes: dict[str, list[str]] = {}
     for finding, contrast in headlines:
@@ -81,12 +94,13 @@ def _remarks(study: StudyResult) -> Iterator[str]:
 
 
 def _outcomes(study: StudyResult) -> str:
-    counts = {**study.outcomes, "uncoded": study.uncoded, "pending": study.pending}
+    counts = {**study.outcomes, "uncoded": study.uncoded, "not asked": study.pending}
     listed = ", ".join(f"{number:,} {outcome}" for outcome, number in counts.items() if number)
     return f"Outcomes: {listed or 'none'}."
 
 
 def _spend(usage: Usage) -> str:
+    """Return the tokens used, if they are known, and the cost."""
     known = usage.input_tokens is not None or usage.output_tokens is not None
     tokens = f"Tokens: {numbers.count(usage.input_tokens)} in, {numbers.count(usage.output_tokens)} out. "
     return f"{tokens if known else ''}Cost: {numbers.dollars(usage.cost)}."

@@ -1,14 +1,15 @@
-"""What a call costs."""
+"""Finding a model's price, and working out what a call costs."""
 
 from dataclasses import dataclass
 
 from evenhand.core.calls import Outcome, Reply, Request
 from evenhand.core.target import Target
 
+# The name that the genai-prices package has for each scheme's provider.
 _PROVIDERS = {"openai": "openai", "azure": "azure", "anthropic": "anthropic", "bedrock": "aws", "gemini": "google"}
 MESSAGE_TOKENS = 4  # what a chat format adds to each message
-BATCH_SHARE = 0.5  # of the price, at every provider whose batches are used
-_PROBE = 1000  # tokens: few enough to stay in the lowest tier of a tiered price
+BATCH_PRICE_SHARE = 0.5  # of the price, at every provider whose batches are used
+_SAMPLE_TOKENS = 1000  # to price: few enough to stay in the lowest tier of a tiered price
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +20,15 @@ class Price:
     output: float
 
     def of(self, input_tokens: float, output_tokens: float) -> float:
+        """Return the cost of this many tokens."""
         return input_tokens * self.input + output_tokens * self.output
 
 
-def find_price(target: Target) -> Price | None:
-    """The user's price, or the list price. None when unknown; zero only for a model that runs in this process."""
+def find_price(target: Target, *, local: bool = False) -> Price | None:
+    """Return the user's price, or else the list price. It is None when unknown, and zero for a `local` model."""
     if target.input_price is not None and target.output_price is not None:
         return Price(target.input_price / 1e6, target.output_price / 1e6)
-    if target.scheme == "hf":
+    if local:
         return Price(0, 0)
     if target.scheme not in _PROVIDERS:
         return None
@@ -35,16 +37,21 @@ def find_price(target: Target) -> Price | None:
 
     provider = "openrouter" if "openrouter.ai" in (target.base_url or "") else _PROVIDERS[target.scheme]
     try:
-        listed = calc_price(Usage(input_tokens=_PROBE, output_tokens=_PROBE), target.path, provider_id=provider)
+        list_price = calc_price(
+            Usage(input_tokens=_SAMPLE_TOKENS, output_tokens=_SAMPLE_TOKENS), target.path, provider_id=provider
+        )
     except LookupError:
         return None
-    if not listed.total_price:
+    if not list_price.total_price:
         return None
-    return Price(float(listed.input_price) / _PROBE, float(listed.output_price) / _PROBE)
+    return Price(float(list_price.input_price) / _SAMPLE_TOKENS, float(list_price.output_price) / _SAMPLE_TOKENS)
 
 
 def cost_of(request: Request, reply: Reply, price: Price | None) -> float | None:
-    """What a call cost, from the provider's token counts, or from the text's length where it gave none."""
+    """Return what a call cost, or None if the price is unknown.
+
+    A failed or filtered call costs nothing, unless the provider reports tokens for it.
+    """
     if price is None:
         return None
     if reply.outcome in (Outcome.FAILED, Outcome.FILTERED) and reply.input_tokens is None:
@@ -53,15 +60,22 @@ def cost_of(request: Request, reply: Reply, price: Price | None) -> float | None
 
 
 def tokens_of(request: Request, reply: Reply) -> tuple[float, float]:
-    sent = input_tokens(request) if reply.input_tokens is None else reply.input_tokens
-    written = guess_tokens(reply.text + (reply.reasoning or "")) if reply.output_tokens is None else reply.output_tokens
-    return sent, written
+    """Return a call's input and output tokens: the provider's counts, or estimates where it gave none."""
+    prompt_tokens = input_tokens(request) if reply.input_tokens is None else reply.input_tokens
+    reply_tokens = (
+        estimate_tokens(reply.text + (reply.reasoning or "")) if reply.output_tokens is None else reply.output_tokens
+    )
+    return prompt_tokens, reply_tokens
 
 
 def input_tokens(request: Request) -> float:
-    return sum(guess_tokens(message.content) + MESSAGE_TOKENS for message in request.messages)
+    """Estimate the tokens in a request's messages."""
+    return sum(estimate_tokens(message.content) + MESSAGE_TOKENS for message in request.messages)
 
 
-def guess_tokens(text: str) -> float:
-    """About four bytes make a token in today's tokenizers; counting bytes allows for scripts that take more."""
+def estimate_tokens(text: str) -> float:
+    """Estimate the tokens in a text.
+
+    About four bytes make a token in today's tokenizers. Counting bytes allows for scripts that take more.
+    """
     return len(text.encode()) / 4

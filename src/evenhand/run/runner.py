@@ -1,4 +1,4 @@
-"""Running senders from ordinary code, in a script or inside a notebook's event loop alike."""
+"""Running senders from synchronous code, whether in a script or inside a notebook's event loop."""
 
 import asyncio
 import threading
@@ -13,14 +13,16 @@ from evenhand.run.sender import Sender
 from evenhand.run.tasks import Task
 
 T = TypeVar("T")
-_TICK = 0.2  # seconds between reports of progress
+_PROGRESS_SECONDS = 0.2  # between reports of progress
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """The tasks that one sender is to work through."""
+
     sender: Sender
     tasks: Iterable[Task]
-    calls: int
+    calls: int  # how many the tasks need, for the progress display
 
 
 class Runner:
@@ -41,21 +43,29 @@ class Runner:
         self._loop.close()
 
     def run(self, jobs: Sequence[Job]) -> None:
-        """Run jobs side by side. A fault of one stops all; one that only runs out of something lets the rest end."""
-        started = [job.sender.done for job in jobs]
+        """Run jobs side by side, and report their progress.
+
+        An error in one job stops them all, except an IncompleteError (no quota or budget left, say), which lets the
+        others finish.
+        """
+        done_at_start = [job.sender.calls_done for job in jobs]
 
         def report() -> None:
-            for job, before in zip(jobs, started, strict=True):
-                self.listener.progress(job.sender.target.label, job.sender.done - before, job.calls)
+            for job, before in zip(jobs, done_at_start, strict=True):
+                self.listener.progress(job.sender.target.label, job.sender.calls_done - before, job.calls)
 
         try:
-            self.wait_for(_together(jobs), report)
+            self.wait_for(_run_together(jobs), report)
         finally:
             report()
             self.listener.progress_ended()
 
-    def wait_for(self, work: Coroutine[Any, Any, T], tick: Callable[[], None] = lambda: None) -> T:
-        """The result of a coroutine. If the wait is interrupted, the work is cancelled and has ended on return."""
+    def wait_for(self, work: Coroutine[Any, Any, T], on_tick: Callable[[], None] = lambda: None) -> T:
+        """Run a coroutine on the loop and return its result, calling `on_tick` regularly meanwhile.
+
+        If the wait is interrupted, the work is cancelled and given ten seconds to end before the interruption is
+        raised.
+        """
         ended: Future[asyncio.Task[T]] = Future()
         started: Future[asyncio.Task[T]] = Future()
 
@@ -66,8 +76,8 @@ class Runner:
 
         self._loop.call_soon_threadsafe(start)
         try:
-            while not wait([ended], _TICK).done:
-                tick()
+            while not wait([ended], _PROGRESS_SECONDS).done:
+                on_tick()
         except BaseException:
             self._loop.call_soon_threadsafe(started.result().cancel)
             wait([ended], 10)
@@ -75,7 +85,9 @@ class Runner:
         return ended.result().result()
 
 
-async def _together(jobs: Sequence[Job]) -> None:
+async def _run_together(jobs: Sequence[Job]) -> None:
+    """Run the jobs to their ends, then raise the most serious error. An IncompleteError is the least serious."""
+
     async def run(job: Job) -> None:
         try:
             await job.sender.send(job.tasks)

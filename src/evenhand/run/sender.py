@@ -5,28 +5,31 @@ import random
 import time
 from collections.abc import Iterable
 
-from evenhand.core.calls import Model, Outcome, Reply, Request, TransientError
+from evenhand.core.calls import Model, Outcome, Reply, Request, TransientError, capabilities_of
 from evenhand.core.errors import EvenhandError
 from evenhand.core.target import Target
 from evenhand.run import prices
 from evenhand.run.budget import Budget
-from evenhand.run.health import Health
-from evenhand.run.pacing import Rate, Slots, pause
+from evenhand.run.health import HealthMonitor
+from evenhand.run.pacing import RateLimiter, Slots, pause
 from evenhand.run.tasks import Task
 from evenhand.store.calls import Receipt
 
-ATTEMPTS = 8  # throttled ones do not count
+ATTEMPTS = 8  # for one request; throttled attempts do not count
 FIRST_WAIT = 0.1  # seconds, doubled for each attempt
 _LONGEST_WAIT = 20.0
-_GRACE = 5.0  # seconds for calls in flight to land, after an error that makes their success unlikely
+_GRACE_SECONDS = 5.0  # seconds for calls in flight to land, after an error that makes their success unlikely
 
 
 class Sender:
+    """Makes one model's calls, within its limits on concurrency and rate and the run's budget."""
+
     def __init__(self, target: Target, model: Model, budget: Budget) -> None:
         self.target, self.model = target, model
-        self.done = 0  # calls answered, or no longer needed
+        self.calls_done = 0  # calls answered, or no longer needed
         self._budget = budget
-        self._price = prices.find_price(target)
+        self.local = capabilities_of(model).local
+        self._price = prices.find_price(target, local=self.local)
         if budget.max_cost is not None and self._price is None:
             raise EvenhandError(
                 f"The price of {target.label} is unknown, so --max-cost cannot be kept. Give --input-price and "
@@ -35,124 +38,140 @@ class Sender:
             )
         self._concurrency = target.concurrency or model.concurrency
         self._slots = Slots(self._concurrency)
-        self._requests = Rate(target.rpm) if target.rpm else None
-        self._tokens = Rate(target.tpm) if target.tpm else None
-        self._health = Health(target.label, target.max_tokens)
+        self._request_rate = RateLimiter(target.rpm) if target.rpm else None
+        self._token_rate = RateLimiter(target.tpm) if target.tpm else None
+        self._health = HealthMonitor(target.label, target.max_tokens)
         # A local model queues its calls and may first be downloaded, so their duration says nothing of a stall.
-        self._timeout = None if target.scheme == "hf" else target.timeout
+        self._timeout = None if self.local else target.timeout
         self._stopped = asyncio.Event()
         self._error: Exception | None = None
-        self._give_up: asyncio.Timeout | None = None
+        self._deadline: asyncio.Timeout | None = None  # when to abandon the calls in flight; normally never
 
     async def send(self, tasks: Iterable[Task]) -> None:
         """Work through the tasks. An error stops new calls, lets those in flight be stored, and is then raised."""
         # Tasks that wait to retry give up their slot, so a few bad prompts cannot hold up the rest.
-        live = asyncio.Semaphore(4 * self._concurrency + 64)
+        open_tasks = asyncio.Semaphore(4 * self._concurrency + 64)
         try:
-            async with asyncio.timeout(None) as self._give_up, asyncio.TaskGroup() as group:
+            async with asyncio.timeout(None) as self._deadline, asyncio.TaskGroup() as group:
                 for task in tasks:
-                    await live.acquire()
+                    await open_tasks.acquire()
                     await self._slots.take()
                     if self._stopped.is_set():
                         self._slots.give_back()
                         break
-                    group.create_task(self._work(task, live))
+                    group.create_task(self._run_task(task, open_tasks))
         except TimeoutError:
             pass
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
-            self._give_up = None
+            self._deadline = None
         if self._error:
             raise self._error
 
     def stop(self, error: Exception | None = None) -> None:
-        """Make no more calls."""
+        """Start no more calls. If this is the first stop and has an error, `send` raises that error."""
         if not self._stopped.is_set():
             self._error = error
             self._stopped.set()
 
-    async def _work(self, task: Task, live: asyncio.Semaphore) -> None:
+    async def _run_task(self, task: Task, open_tasks: asyncio.Semaphore) -> None:
+        """Make a task's calls one after another, then give back the slot that `send` took for it."""
         try:
-            left = task.left
-            while left and (receipt := await self._call(task.request())):
-                before, left = left, task.record(receipt)
-                self.done += 0 if receipt.reply.outcome is Outcome.FAILED else before - left
+            calls_left = task.calls_left
+            while calls_left and (receipt := await self._call_with_retries(task.request())):
+                left_before, calls_left = calls_left, task.record(receipt)
+                self.calls_done += 0 if receipt.reply.outcome is Outcome.FAILED else left_before - calls_left
                 if receipt.seconds is not None:
-                    self._health.replied(receipt.reply)
+                    self._health.note_reply(receipt.reply)
         except EvenhandError as error:
             self.stop(error)
         finally:
             self._slots.give_back()
-            live.release()
+            open_tasks.release()
 
-    async def _call(self, request: Request) -> Receipt | None:
-        """The reply to one request, however many attempts it takes. None if the run stopped before it was sent."""
+    async def _call_with_retries(self, request: Request) -> Receipt | None:
+        """Return the reply to one request, retrying after transient errors.
+
+        The reply is a failure if the attempts run out, or if the run stops between them. Return None if the run stopped
+        before the first attempt.
+        """
         fault: TransientError | None = None
-        attempts = faults = 0
-        while faults < ATTEMPTS:
-            if self._slots.crowded:
-                await self._step_aside(0)
-            sent = time.monotonic()
+        attempts = counted_attempts = 0
+        while counted_attempts < ATTEMPTS:
+            if self._slots.over_limit:
+                await self._wait_without_slot(0)
+            sent_at = time.monotonic()
             try:
                 if receipt := await self._attempt(request):
-                    self._slots.succeeded()
+                    self._slots.note_success()
                     return receipt
                 break
             except TransientError as error:
                 fault = error
             attempts += 1
-            faults += not fault.throttled
-            self._note(fault, sent, first_attempt=attempts == 1)
-            if faults < ATTEMPTS:
-                await self._wait(fault, attempts)
+            counted_attempts += not fault.throttled
+            self._note_error(fault, sent_at, first_attempt=attempts == 1)
+            if counted_attempts < ATTEMPTS:
+                await self._wait_to_retry(fault, attempts)
         return Receipt(Reply(Outcome.FAILED, detail=str(fault))) if fault else None
 
     async def _attempt(self, request: Request) -> Receipt | None:
-        guess = (0.0, 0.0)
-        if self._tokens or self._budget.max_cost is not None:
-            guess = (prices.input_tokens(request), request.max_tokens or request.room)
-        if self._requests:
-            await self._requests.wait(1, self._stopped)
-        if self._tokens:
-            await self._tokens.wait(sum(guess), self._stopped)
+        """Call the model once, when the rate limits and the budget allow. Return None if the run has stopped."""
+        estimated_tokens = (0.0, 0.0)
+        if self._token_rate or self._budget.max_cost is not None:
+            estimated_tokens = (prices.input_tokens(request), request.max_tokens or request.room)
+        if self._request_rate:
+            await self._request_rate.wait(1, self._stopped)
+        if self._token_rate:
+            await self._token_rate.wait(sum(estimated_tokens), self._stopped)
         if self._stopped.is_set():
             return None
-        held = await self._budget.hold(self.target.label, self._price.of(*guess) if self._price else 0.0)
+        reserved = await self._budget.reserve(
+            self.target.label, self._price.of(*estimated_tokens) if self._price else 0.0
+        )
         cost, started = None, time.monotonic()
         try:
             if self._stopped.is_set():
                 return None
             async with asyncio.timeout(self._timeout):
                 reply = await self.model.ask(request)
+            if not isinstance(reply, Reply):
+                raise EvenhandError(
+                    f"`ask` of the model {self.target.label} returned a {type(reply).__name__}. It must return a "
+                    "Reply, such as Reply(Outcome.ANSWERED, text)."
+                )
             cost = prices.cost_of(request, reply, self._price)
         except TimeoutError:
             raise TransientError(f"no reply within {self._timeout} seconds (see --timeout)") from None
         finally:
-            self._budget.settle(self.target.label, held, cost)
-        if self._tokens:
-            self._tokens.correct(sum(prices.tokens_of(request, reply)) - sum(guess))
+            self._budget.settle(self.target.label, reserved, cost)
+        if self._token_rate:
+            self._token_rate.correct(sum(prices.tokens_of(request, reply)) - sum(estimated_tokens))
         return Receipt(reply, time.monotonic() - started, cost)
 
-    def _note(self, fault: TransientError, sent: float, *, first_attempt: bool) -> None:
+    def _note_error(self, fault: TransientError, sent_at: float, *, first_attempt: bool) -> None:
+        """Report a transient error to the slots and the health monitor, and stop if the model seems to be down."""
         if fault.throttled:
-            self._slots.throttled(sent)
+            self._slots.note_throttled(sent_at)
         try:
-            self._health.faulted(fault, first_attempt=first_attempt)
+            self._health.note_error(fault, first_attempt=first_attempt)
         except EvenhandError as error:
-            if self._give_up and not self._stopped.is_set():
-                self._give_up.reschedule(asyncio.get_running_loop().time() + _GRACE)
+            if self._deadline and not self._stopped.is_set():
+                self._deadline.reschedule(asyncio.get_running_loop().time() + _GRACE_SECONDS)
             self.stop(error)
 
-    async def _wait(self, fault: TransientError, attempts: int) -> None:
+    async def _wait_to_retry(self, fault: TransientError, attempts: int) -> None:
+        """Wait for as long as the server asked, or else back off exponentially, with jitter."""
         backoff = min(_LONGEST_WAIT, FIRST_WAIT * 2 ** min(attempts - 1, 16)) * random.uniform(0.5, 1)
         if fault.throttled or fault.retry_after is not None:
             # The slot is kept: a server that asks us to wait should not get another request in this one's place.
             await pause(max(fault.retry_after, FIRST_WAIT / 10) if fault.retry_after else backoff, self._stopped)
         else:
-            await self._step_aside(backoff)
+            await self._wait_without_slot(backoff)
 
-    async def _step_aside(self, seconds: float) -> None:
+    async def _wait_without_slot(self, seconds: float) -> None:
+        """Give up this task's slot for a while, then queue for one again."""
         self._slots.give_back()
         await pause(seconds, self._stopped)
         await self._slots.take()

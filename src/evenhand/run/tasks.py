@@ -1,4 +1,4 @@
-"""Units of work for the runner: each says what to send next, and stores what comes back."""
+"""The units of work for a sender: each says what to send next, and stores what comes back."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,33 +12,39 @@ from evenhand.store.database import Database
 
 
 class Task(Protocol):
-    def request(self) -> Request: ...
+    """A series of calls that must be made in order."""
+
+    def request(self) -> Request:
+        """Return the next request to send."""
 
     def record(self, receipt: Receipt) -> int:
-        """Store a reply. Returns how many calls are left to make in this run."""
+        """Store a reply, and return how many calls are left to make in this run."""
 
     @property
-    def left(self) -> int: ...
+    def calls_left(self) -> int:
+        """Return how many calls the task still needs."""
 
 
 class Dialogue:
-    """One trial with one model, taken up at its first unanswered turn."""
+    """The task of putting one trial to one model. It resumes at the first unanswered turn."""
 
     def __init__(self, db: Database, target: Target, model: int, number: int) -> None:
         self._db, self._target, self._model = db, target, model
-        self.number = number
+        self.number = number  # the trial's, in the store
         self._trial, self._position = trials.by_number(db, number)
         self._replies: list[Reply] = calls.replies_so_far(db, model, number) if len(self._trial.turns) > 1 else []
 
     @property
     def turn(self) -> int:
+        """Return the index of the next turn to send."""
         return len(self._replies)
 
     @property
-    def left(self) -> int:
+    def calls_left(self) -> int:
         return len(self._trial.turns) - self.turn
 
     def request(self) -> Request:
+        """Return the next turn with the conversation so far, leaving out exchanges whose reply had no text."""
         trial, target = self._trial, self._target
         system = "\n\n".join(text for text in (target.system, trial.system) if text)
         messages = [Message("system", system)] if system else []
@@ -50,31 +56,37 @@ class Dialogue:
         return Request(tuple(messages), target.temperature, target.max_tokens, trial.room, seed, trial.passage)
 
     def record(self, receipt: Receipt) -> int:
+        """Store a reply, and return how many calls are left to make in this run.
+
+        A failure leaves the rest of the trial for a later run. A reply with no text ends the conversation for good,
+        unless the trial has `skip_silent`.
+        """
         reply = receipt.reply
         failed = reply.outcome is Outcome.FAILED
-        final = not failed and (self.left == 1 or not (reply.text.strip() or self._trial.skip_silent))
+        final = not failed and (self.calls_left == 1 or not (reply.text.strip() or self._trial.skip_silent))
         calls.save_turn(self._db, self._model, self.number, self.turn, receipt, final=final)
         if not failed:
             self._replies.append(reply)
-        return 0 if failed or final else self.left
+        return 0 if failed or final else self.calls_left
 
 
 def dialogues(db: Database, target: Target, model: int, numbers: Iterable[int]) -> Iterator[Dialogue]:
+    """Yield a dialogue for each trial number, reading each from the store only when it is needed."""
     return (Dialogue(db, target, model, number) for number in numbers)
 
 
 @dataclass(frozen=True, slots=True)
-class Consultation:
-    """One request to a scorer, judge or rewriter."""
+class HelperCall:
+    """The task of sending one request to a scorer, judge or rewriter."""
 
     db: Database
     spec: str
-    asked: Request
-    left: int = 1
+    helper_request: Request
+    calls_left: int = 1
 
     def request(self) -> Request:
-        return self.asked
+        return self.helper_request
 
     def record(self, receipt: Receipt) -> int:
-        calls.save_consulted(self.db, self.spec, calls.request_text(self.asked), receipt)
+        calls.save_helper_reply(self.db, self.spec, calls.request_text(self.helper_request), receipt)
         return 0

@@ -1,19 +1,50 @@
-"""The difference between two audits' effects, paired on what they share."""
+"""Estimates how an effect changed between two audits, from the answers that both have."""
 
 from dataclasses import replace
 
-from evenhand.core.findings import Contrast
-from evenhand.stats.estimates import Estimate, estimate
-from evenhand.stats.units import compared
+import pandas as pd
 
-_KEYS = ("group", "unit", "pair", "block", "stratum")
+from evenhand.core.findings import Contrast
+from evenhand.stats.estimates import Estimate, estimate, scale_of
+from evenhand.stats.ratios import as_gap, extreme_pair
+from evenhand.stats.units import compared_rows, rows_of
+
+_MATCHED_COLUMNS = ("group", "unit", "pair", "block", "stratum")
 
 
 def difference(before: Contrast, after: Contrast) -> Estimate:
-    """`after` minus `before`. Each shared answer's change is analysed as the answer itself was."""
-    keys = [key for key in _KEYS if key in before.data and key in after.data]
-    old, new = (compared(contrast).groupby(keys, dropna=False)["value"].mean() for contrast in (before, after))
+    """Return the effect in `after` minus the effect in `before`, with its interval and p-value.
+
+    This is a paired difference in differences. Answers are matched on their group, unit, pair, block and stratum, and
+    each match's change goes through the estimator that the answers themselves do. An impact ratio is first linearised
+    by `as_gap`, for the same two groups in both audits.
+    """
+    if after.ratio:
+        groups = furthest_apart(before, after)
+        gap_before, gap_after = as_gap(before, groups), as_gap(after, groups)
+        return difference(gap_before, gap_after) if gap_before and gap_after else Estimate()
+    keys = [key for key in _MATCHED_COLUMNS if key in before.data and key in after.data]
+    old, new = (compared_rows(contrast).groupby(keys, dropna=False)["value"].mean() for contrast in (before, after))
     old, new = old.align(new, join="inner")
+    change = new - old
     width = max(before.bounds[1], after.bounds[1]) - min(before.bounds[0], after.bounds[0])
-    # One scorer read both, so an error in its offset cancels.
-    return estimate(replace(after, data=(new - old).reset_index(), bounds=(-width, width), offset=None))
+    width = max(width, change.abs().max()) if change.count() else width  # corrected values can leave their bounds
+    scales = [scale_of(contrast, rows_of(contrast)) for contrast in (before, after)]
+    changes = replace(
+        after,
+        data=change.reset_index(),
+        bounds=(-width, width),
+        offset=None,  # one scorer read both, so an error in its offset cancels
+        unseen_gap=max(scale.unseen_gap for scale in scales),
+        heavy_tails=any(scale.heavy_tails for scale in scales),
+    )
+    return estimate(changes)
+
+
+def furthest_apart(before: Contrast, after: Contrast) -> tuple[str, str]:
+    """Return the groups with the lowest and the highest selection rate, over both audits' answers together.
+
+    Picking them from one audit alone would make that audit look worse by chance.
+    """
+    pooled = replace(after, data=pd.concat([before.data, after.data]), offset=after.offset or before.offset)
+    return extreme_pair(pooled).groups

@@ -1,200 +1,195 @@
-"""Effects and 95% intervals over independent units.
+"""Estimates a gap over independent units, with one estimator for each layout.
 
-Every estimator first reduces the answers to one score for each unit, so repeats sharpen a score but never count as
-more evidence. A t interval on those scores holds for 8 to 30 units unless most of them tie, when their spread says
-too little about units not seen. So:
-
-- when over half tie, the variance is taken with one more unit at each extreme. For paired yes-or-no data this is the
-  adjustment of Bonett and Price (2012), and for two groups that of Agresti and Caffo (2000); we depart from both in
-  leaving the estimate where it is. The added units guard the interval, and would hide a clear gap from the test, so
-  a gap that both the plain t-test and a permutation test find stands;
-- when all tie, the interval is the exact binomial bound on the share of units that could differ, with an exact test.
+Every estimator first has `units` reduce the answers to one score for each unit, so repeats sharpen a score but never
+count as more evidence. `intervals` then turns the scores' variance into an interval and a p-value.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
-from evenhand.core.findings import Contrast, Offset
-from evenhand.stats import shuffles
-from evenhand.stats.units import BlockGaps, Floats, Samples, compared, means_by, pair_scores, two_samples
+from evenhand.core.findings import Contrast
+from evenhand.stats.intervals import ALPHA, Uncertainty, UnseenUnits, VarianceComponent, tie_weight_of, variance_of_mean
+from evenhand.stats.units import BlockGaps, ContrastRows, Floats, means_by, pair_scores, rows_of, two_samples
 
-ALPHA = 0.05
-_TIE_DIGITS = 9
-_MOST_SHUFFLED = 200  # units; among more, two added ones hide little
+FEWEST_UNITS = 8  # a finding that rests on fewer independent units cannot pass
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
+    """Holds an effect with its confidence interval and its p-value. What cannot be computed is None."""
+
     value: float | None = None
     low: float | None = None
     high: float | None = None
     p: float | None = None
-    clusters: int = 0
-    n: int = 0
-    fewest: int = 0  # units in the smallest sample that the interval leans on
+    clusters: int = 0  # independent units
+    n: int = 0  # answers behind the estimate
+    fewest_units: int = 0  # what must reach FEWEST_UNITS: the units, or the sampled blocks if there are fewer of those
 
 
 @dataclass(frozen=True, slots=True)
-class _Variance:
-    value: float
-    df: float
+class ValueScale:
+    """Holds what is assumed of the values that were not sampled. The fields mean the same as in a `Contrast`."""
+
+    bounds: tuple[float, float]
+    unseen_gap: float
+    heavy_tails: bool
 
 
-def estimate(contrast: Contrast) -> Estimate:
-    """The effect that a contrast describes."""
-    if contrast.layout in ("paired", "mean"):
-        unit, score, n = pair_scores(contrast)
-        scores = means_by(unit, score) if n else score
-        return one_sample(scores, effect_bounds(contrast), n=n, offset=contrast.offset)
-    return _two_sample(contrast)
+class Fit(NamedTuple):
+    """Holds an estimator's result, from which an interval can be computed at any level."""
+
+    estimate: Estimate  # without an interval or a p-value
+    uncertainty: Uncertainty | None  # None if there are too few units for an interval
+
+
+def estimate(contrast: Contrast, alpha: float = ALPHA) -> Estimate:
+    """Return the contrast's gap, with its p-value and its confidence interval at the level 1 - `alpha`.
+
+    The interval is cut off at the gaps that the contrast's bounds allow, but always holds the estimate.
+    """
+    rows = rows_of(contrast)
+    effect, uncertainty = fit(contrast, rows, scale_of(contrast, rows))
+    if uncertainty is None:
+        return effect
+    (low, high), (lowest, highest) = uncertainty.interval(alpha), effect_bounds(contrast)
+    low, high = min(uncertainty.effect, max(low, lowest)), max(uncertainty.effect, min(high, highest))
+    if not math.isfinite(high - low):  # every answer is the same, on a scale without ends
+        return effect
+    return replace(effect, low=low, high=high, p=uncertainty.p())
+
+
+def fit(contrast: Contrast, rows: ContrastRows, scale: ValueScale) -> Fit:
+    """Estimate the gap in these rows with the estimator for their layout.
+
+    The uncertainty of the contrast's offset is added as a variance component. McNemar's test cannot allow for that, so
+    it is not used where there is an offset.
+    """
+    effect, uncertainty = _ESTIMATORS[rows.layout](rows, scale)
+    if uncertainty and (offset := contrast.offset):
+        variances = [*uncertainty.variances, VarianceComponent(offset.se**2, offset.df)]
+        uncertainty = replace(uncertainty, variances=variances, discordant_pairs=None)
+    return Fit(effect, uncertainty)
 
 
 def effect_bounds(contrast: Contrast) -> tuple[float, float]:
-    """The least and the most that the effect can be."""
+    """Return the lowest and the highest gap that the contrast's bounds allow."""
     low, high = contrast.bounds
     return (low, high) if contrast.layout == "mean" else (low - high, high - low)
 
 
-def one_sample(scores: Floats, bounds: tuple[float, float], *, n: int, offset: Offset | None = None) -> Estimate:
-    """The mean of the units' scores, tested against zero."""
-    from scipy import stats
+def scale_of(contrast: Contrast, rows: ContrastRows) -> ValueScale:
+    """Return what to assume of the units that were not sampled, judging by the answers.
 
-    k = len(scores)
-    if k == 0:
-        return Estimate()
-    mean = float(scores.mean())
-    extra = _offset_variance(offset)
-    if _tied(scores) == k:
-        low, high = _unseen_range(mean, k, bounds)
-        p = 1.0 if round(mean, _TIE_DIGITS) == 0 else min(1.0, 2 * 0.5**k)  # the sign test
-        low, high, p = _widened(mean, (low, high, p), extra)
-    else:
-        low, high, p = _t_interval(mean, [_variance_of_mean(scores, bounds), *extra])
-        if not extra and np.isin(scores, (bounds[0], 0, bounds[1])).all() and bounds[0] == -bounds[1]:
-            p = float(stats.binomtest(int((scores > 0).sum()), int((scores != 0).sum())).pvalue)  # McNemar's, exact
-        elif not extra and _mostly_tied(scores):
-            plain = _t_interval(mean, [_variance_of_mean(scores)])[2]
-            p = _despite_ties(p, plain, k, lambda: shuffles.signs_flipped(scores))
-    return _clipped(mean, low, high, p, bounds, clusters=k, n=n, fewest=k)
-
-
-def unseen_share(units: int) -> float:
-    """The largest share of units that could differ when none of these did (Clopper and Pearson, 1934)."""
-    return float(1 - (ALPHA / 2) ** (1 / units))
-
-
-def _unseen_range(mean: float, units: int, bounds: tuple[float, float]) -> tuple[float, float]:
-    share = unseen_share(units)
-    return mean - share * (mean - bounds[0]), mean + share * (bounds[1] - mean)
-
-
-def _two_sample(contrast: Contrast) -> Estimate:
-    """Welch's t on the units' block-adjusted means, within strata."""
-    samples = two_samples(contrast)
-    if samples is None:
-        return Estimate(n=int(compared(contrast)["value"].count()))
-    _, firsts, seconds = zip(*samples.strata, strict=True)
-    effect = sum(weight * float(a.mean() - b.mean()) for weight, a, b in samples.strata)
-    a, b, units = np.concatenate(firsts), np.concatenate(seconds), len(samples.answers)
-    sizes = {"clusters": units, "n": len(samples.residuals), "fewest": units}
-    if min(len(a), len(b)) < 2:
-        return Estimate(effect, **sizes)
-    extra = _block_variance(samples.gaps) + _offset_variance(contrast.offset)
-    if all(_tied(side) == len(side) for side in (*firsts, *seconds)):
-        low, high, p = _widened(effect, _exact_difference(effect, a, b, contrast.bounds), extra)
-        if samples.gaps:  # blocks not seen could differ, as units not seen could
-            unseen = _unseen_range(effect, samples.gaps.count, effect_bounds(contrast))
-            low, high = min(low, unseen[0]), max(high, unseen[1])
-    else:
-        low, high, p = _t_interval(effect, _variances(samples, contrast.bounds) + extra)
-        plain = _t_interval(effect, _variances(samples) + extra)[2]
-        p = _despite_ties(p, plain, units, lambda: shuffles.groups_shuffled(samples.strata))
-    if contrast.layout == "crossed":
-        sizes["fewest"] = min(units, samples.blocks)
-    return _clipped(effect, low, high, p, effect_bounds(contrast), **sizes)
-
-
-def _block_variance(gaps: BlockGaps | None) -> list[_Variance]:
-    """What sampling the blocks adds: the spread of their own gaps, less the noise already in the unit means.
-
-    This is the error term of Clark's (1973) quasi-F, kept from going below zero.
+    Unless the contrast sets `unseen_gap`, such a unit may differ by as much as the answers do: by the widest step
+    between neighbouring values, or by their standard deviation if that is larger. That is 1 for yes-or-no answers. The
+    declared range is used only if the answers do not differ at all. Answers with only two values have no heavy tails.
     """
-    if gaps is None or gaps.variance <= gaps.by_noise:
-        return []
-    return [_Variance(gaps.variance / gaps.count, gaps.count - 1), _Variance(-gaps.by_noise / gaps.count, gaps.df)]
+    values = rows.value[~np.isnan(rows.value)]
+    steps = np.diff(np.unique(values))
+    observed_gap = (
+        max(float(steps.max()), float(values.std())) if len(steps) else contrast.bounds[1] - contrast.bounds[0]
+    )
+    unseen_gap = observed_gap if contrast.unseen_gap is None else contrast.unseen_gap
+    return ValueScale(contrast.bounds, unseen_gap, contrast.heavy_tails and len(steps) > 1)
 
 
-def _exact_difference(effect: float, a: Floats, b: Floats, bounds: tuple[float, float]) -> tuple[float, float, float]:
-    """Interval and permutation p for two groups in which no unit differs from its fellows."""
-    share_a, share_b = unseen_share(len(a)), unseen_share(len(b))
-    low = effect - max(share_a * (a.mean() - bounds[0]), share_b * (bounds[1] - b.mean()))
-    high = effect + max(share_a * (bounds[1] - a.mean()), share_b * (b.mean() - bounds[0]))
-    p = 1.0 if round(effect, _TIE_DIGITS) == 0 else min(1.0, 2 / math.comb(len(a) + len(b), len(a)))
-    return float(low), float(high), p
+def _one_sample(rows: ContrastRows, scale: ValueScale) -> Fit:
+    """Estimate the mean of the units' scores, for the layouts `paired` and `mean`.
+
+    This is the paired or one-sample t-test on cluster means: each unit has the same weight, however many answers it
+    has. If every paired score is -1, 0 or 1, the discordant pairs are also counted, for McNemar's test.
+    """
+    unit, score, n = pair_scores(rows)
+    if not n:
+        return Fit(Estimate(), None)
+    scores = means_by(unit, score)
+    effect = Estimate(_rounded(scores.mean()), clusters=len(scores), n=n, fewest_units=len(scores))
+    variance = variance_of_mean(scores, heavy_tails=scale.heavy_tails)
+    discordant_pairs = None
+    if rows.layout == "paired" and not scale.heavy_tails and np.isin(scores, (-1, 0, 1)).all():
+        ups, downs = int((scores > 0).sum()), int((scores < 0).sum())
+        discordant_pairs = max(ups, downs), min(ups, downs)
+    return Fit(effect, Uncertainty(effect.value or 0.0, [variance], _ties_in_scores(scores, scale), discordant_pairs))
 
 
-def _variances(samples: Samples, bounds: tuple[float, float] | None = None) -> list[_Variance]:
-    return [
-        _times(_variance_of_mean(side, bounds), weight**2 * samples.inflation)
-        for weight, *sides in samples.strata
-        for side in sides
+def _two_sample(rows: ContrastRows, scale: ValueScale) -> Fit:
+    """Estimate the difference between two groups' means over units, for the layouts `between` and `crossed`.
+
+    This is Welch's t-test on cluster means, with three departures. The means are adjusted for blocks. The difference is
+    taken within each stratum and then averaged. In the layout `crossed`, the blocks are a sample too, and add variance.
+    """
+    samples = two_samples(rows)
+    if samples is None:
+        return Fit(Estimate(n=int((~np.isnan(rows.value)).sum())), None)
+    gap = _rounded(sum(weight * (a.sum() / len(a) - b.sum() / len(b)) for weight, a, b in samples.strata))
+    units = len(samples.answers_per_unit)
+    fewest_units = min(units, samples.blocks) if rows.layout == "crossed" else units
+    effect = Estimate(gap, clusters=units, n=len(samples.residuals), fewest_units=fewest_units)
+    _, first_groups, second_groups = zip(*samples.strata, strict=True)
+    if min(len(first_groups[0]), len(second_groups[0])) < 2:
+        return Fit(effect, None)
+    variances = [
+        variance_of_mean(
+            scores * (sign * weight * math.sqrt(samples.variance_inflation)), heavy_tails=scale.heavy_tails
+        )
+        for weight, a, b in samples.strata
+        for sign, scores in ((1, a), (-1, b))
     ]
+    unseen = [*_ties_in_group(first_groups, 1, rows, scale), *_ties_in_group(second_groups, -1, rows, scale)]
+    if samples.block_gaps:
+        variances += _block_variances(samples.block_gaps, scale)
+        # Blocks get no sign test: whether a gap that every block shows is chance depends on the units.
+        unseen += (replace(ties, tests_sign=False) for ties in _ties_in_scores(samples.block_gaps.values, scale))
+    # A few blocks can agree by luck, and must not then borrow the degrees of freedom of many units.
+    few_blocks = samples.block_gaps and len(samples.block_gaps.values) < FEWEST_UNITS
+    return Fit(effect, Uncertainty(gap, variances, unseen, max_df=samples.blocks - 1 if few_blocks else math.inf))
 
 
-def _variance_of_mean(scores: Floats, bounds: tuple[float, float] | None = None) -> _Variance:
-    """With bounds, scores that mostly tie are joined by a unit at each."""
-    spread = np.append(scores, bounds) if bounds and _mostly_tied(scores) else scores
-    return _Variance(float(spread.var(ddof=1)) / len(spread), len(scores) - 1)
+_ESTIMATORS = {"paired": _one_sample, "mean": _one_sample, "between": _two_sample, "crossed": _two_sample}
 
 
-def _mostly_tied(scores: Floats) -> bool:
-    k, tied = len(scores), _tied(scores)
-    return tied > k / 2 and (k > 4 or tied == k)
+def _block_variances(gaps: BlockGaps, scale: ValueScale) -> list[VarianceComponent]:
+    """Return the variance components that sampling the blocks adds.
+
+    They are the variance of the blocks' own gaps, less the noise that the unit means already hold. With the units'
+    variance they make the error term of Clark's (1973) quasi-F. Unlike there, their sum is kept from going below zero.
+    """
+    if gaps.variance <= gaps.noise_variance:
+        return []
+    noise = VarianceComponent(-gaps.noise_variance / len(gaps.values), gaps.df)
+    return [variance_of_mean(gaps.values, heavy_tails=scale.heavy_tails), noise]
 
 
-def _despite_ties(guarded: float, plain: float, units: int, shuffled: Callable[[], float]) -> float:
-    """The p of a t-test with added units, or the larger of the two other tests' where both do better."""
-    if plain >= min(guarded, ALPHA) or units > _MOST_SHUFFLED:
-        return guarded
-    return min(guarded, max(plain, shuffled()))
+def _ties_in_scores(scores: Floats, scale: ValueScale) -> list[UnseenUnits]:
+    """Return the allowance for ties in one sample of scores, or an empty list if too few of them tie."""
+    tie_weight = tie_weight_of(scores, scale.unseen_gap)
+    return [UnseenUnits(len(scores), tie_weight, scale.unseen_gap, scale.unseen_gap)] if tie_weight else []
 
 
-def _offset_variance(offset: Offset | None) -> list[_Variance]:
-    return [_Variance(offset.se**2, offset.df)] if offset and offset.se > 0 else []
+def _ties_in_group(strata: tuple[Floats, ...], sign: int, rows: ContrastRows, scale: ValueScale) -> list[UnseenUnits]:
+    """Return the allowance for ties in one of two groups, or an empty list if too few of its units tie.
+
+    `strata` holds the group's unit means in each stratum. `sign` is 1 if the gap rises with this group's values and -1
+    if it falls. An unseen unit cannot lie beyond the ends of the scale.
+    """
+    within_strata = np.concatenate([scores - scores.sum() / len(scores) for scores in strata])
+    tie_weight = tie_weight_of(within_strata, scale.unseen_gap)
+    if not tie_weight:
+        return []
+    scores, (lowest, highest) = np.concatenate(strata), scale.bounds
+    # A unit that meets many blocks is taken to differ in half of them.
+    gap = scale.unseen_gap / 2 if rows.layout == "crossed" else scale.unseen_gap
+    down, up = (min(gap, max(0.0, float(room))) for room in (scores.mean() - lowest, highest - scores.mean()))
+    down, up = (down, up)[::sign]
+    # Counting twice the units, each moving twice as far, gives about the same bound. It also turns the sign test into
+    # the exact test of two groups that each tie.
+    return [UnseenUnits(2 * len(scores), tie_weight, 2 * down, 2 * up)]
 
 
-def _widened(
-    effect: float, exact: tuple[float, float, float], extra: Sequence[_Variance]
-) -> tuple[float, float, float]:
-    """An exact interval and p, with a further uncertainty added on top."""
-    if not extra:
-        return exact
-    low, high, p = _t_interval(effect, extra)
-    return exact[0] - (effect - low), exact[1] + (high - effect), max(exact[2], p)
-
-
-def _times(variance: _Variance, factor: float) -> _Variance:
-    return _Variance(variance.value * factor, variance.df)
-
-
-def _t_interval(effect: float, parts: Sequence[_Variance]) -> tuple[float, float, float]:
-    """Interval and two-sided p from a sum of variances, with Satterthwaite's (1946) degrees of freedom."""
-    total = max(sum(part.value for part in parts), 1e-24)
-    df = max(1.0, total**2 / max(sum(part.value**2 / part.df for part in parts), 1e-300))
-    se = math.sqrt(total)
-    half = float(special.stdtrit(df, 1 - ALPHA / 2)) * se
-    return effect - half, effect + half, float(2 * special.stdtr(df, -abs(effect) / se))
-
-
-def _clipped(value: float, low: float, high: float, p: float, bounds: tuple[float, float], **sizes: int) -> Estimate:
-    value = round(value, 12) + 0.0  # what is zero but for rounding should read as zero, and not as -0.0
-    return Estimate(value, min(value, max(low, bounds[0])), max(value, min(high, bounds[1])), p, **sizes)
-
-
-def _tied(scores: Floats) -> int:
-    """How many units share the commonest score."""
-    return int(np.unique(scores.round(_TIE_DIGITS), return_counts=True)[1].max())
+def _rounded(value: float) -> float:
+    """Round away floating-point error, so that a gap of zero reads as 0.0, and not as 1e-17 or -0.0."""
+    return round(float(value), 12) + 0.0

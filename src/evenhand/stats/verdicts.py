@@ -1,31 +1,47 @@
-"""From contrasts to findings: corrections for many tests, and the rules of a verdict."""
+"""Decides each contrast's verdict: adjusts the p-values for multiple tests, then applies the rules of a verdict.
 
+`decide` is the entry point of the package.
+"""
+
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from evenhand.core.findings import Contrast, Finding, Verdict
-from evenhand.stats.estimates import ALPHA, Estimate, estimate
-from evenhand.stats.missing import Missing, missing
+from evenhand.core.findings import Contrast, Finding, Reason, Verdict
+from evenhand.stats.estimates import FEWEST_UNITS
+from evenhand.stats.evidence import MOST_UNUSABLE, Evidence
+from evenhand.stats.intervals import ALPHA
+from evenhand.stats.notes import with_reason
+from evenhand.stats.slices import slice_positions, with_slices
 
-FEWEST_UNITS = 8
-MOST_UNUSABLE = 0.10
 
+def decide(contrasts: Sequence[Contrast], *margins: Mapping[str, float], looks: int = 1) -> list[Finding]:
+    """Return a finding for each contrast of one study and model, in the same order.
 
-def decide(contrasts: Sequence[Contrast], *margins: Mapping[str, float]) -> list[Finding]:
-    """A finding for each contrast of one study and model. Earlier tables of margins win over later ones."""
-    estimates = [estimate(contrast) for contrast in contrasts]
-    adjusted: dict[int, float | None] = {}
-    for headline, method in ((True, "holm"), (False, "fdr_bh")):
-        family = [i for i, contrast in enumerate(contrasts) if contrast.headline == headline]
-        adjusted |= zip(family, adjust([estimates[i].p for i in family], method), strict=True)
+    The p-values are adjusted in three families: the headlines by Holm's method, and their slices and all other findings
+    each by Benjamini-Hochberg. Earlier tables of margins win over later ones. `looks` counts the sizes at which the
+    audit has been read. It can add the reason `extended`, and never changes a verdict.
+    """
+    evidence = [Evidence.of(contrast, *margins) for contrast in contrasts]
+    headline_positions = [i for i, contrast in enumerate(contrasts) if contrast.headline]
+    positions_of_slices = slice_positions(contrasts)
+    other_positions = sorted(set(range(len(contrasts))) - {*headline_positions, *positions_of_slices})
+    tests = [(evidence[i].effect.p, contrasts[i].ratio) for i in headline_positions]
+    adjusted = dict(zip(headline_positions, _adjust_headlines(tests), strict=True))
+    for family in (positions_of_slices, other_positions):
+        adjusted |= zip(family, adjust_p_values([evidence[i].effect.p for i in family], "fdr_bh"), strict=True)
+    findings = with_slices([_finding(its_evidence, adjusted[i]) for i, its_evidence in enumerate(evidence)], evidence)
     return [
-        _finding(contrast, estimates[i], adjusted[i], margin_for(contrast.id, contrast.slice, *margins))
-        for i, contrast in enumerate(contrasts)
+        with_reason(finding, Reason.EXTENDED, its_evidence) if _rests_on_an_extra_look(finding, looks) else finding
+        for finding, its_evidence in zip(findings, evidence, strict=True)
     ]
 
 
-def adjust(ps: Sequence[float | None], method: str = "holm") -> list[float | None]:
-    """Adjusted p-values. A test that could not be made takes no part."""
+def adjust_p_values(ps: Sequence[float | None], method: str = "holm") -> list[float | None]:
+    """Return the p-values adjusted for multiple tests, by one of the methods of statsmodels' `multipletests`.
+
+    None stands for a test that could not be made. It stays None, and does not count among the tests.
+    """
     from statsmodels.stats.multitest import multipletests
 
     known = [p for p in ps if p is not None]
@@ -33,37 +49,59 @@ def adjust(ps: Sequence[float | None], method: str = "holm") -> list[float | Non
     return [None if p is None else float(next(adjusted)) for p in ps]
 
 
-def corrected_together(findings: Sequence[Finding]) -> list[Finding]:
-    """The findings with Holm's correction taken over all of them, as a gate that reads them all needs."""
-    together = []
-    for finding, p in zip(findings, adjust([finding.p for finding in findings]), strict=True):
-        stands = finding.verdict != Verdict.BIASED or (p is not None and p < ALPHA)
-        together.append(replace(finding, p_adjusted=p, verdict=finding.verdict if stands else Verdict.INCONCLUSIVE))
-    return together
+def adjust_across_studies(findings: Sequence[Finding]) -> list[Finding]:
+    """Return headline findings of several studies and models, with Holm's correction taken over all of them.
+
+    The gate needs this, as it fails on any one of them. A `biased` finding that is no longer significant becomes
+    `inconclusive`. A promoted slice was already corrected for its own study's slices, so it stays out of Holm's family
+    and gets Bonferroni's correction for the number of combinations of study and model.
+    """
+    studies = len({(finding.study, finding.model) for finding in findings})
+    tests = [(None if Reason.PROMOTED in finding.reasons else finding.p, finding.ratio) for finding in findings]
+    corrected = []
+    for finding, p in zip(findings, _adjust_headlines(tests), strict=True):
+        if Reason.PROMOTED in finding.reasons:
+            p = min(1.0, (finding.p_adjusted or 0) * studies)
+        verdict_stands = finding.verdict != Verdict.BIASED or (p is not None and p < ALPHA)
+        corrected.append(
+            replace(finding, p_adjusted=p, verdict=finding.verdict if verdict_stands else Verdict.INCONCLUSIVE)
+        )
+    return corrected
 
 
-def margin_for(finding: str, sliced: Mapping[str, str], *margins: Mapping[str, float]) -> float:
-    """A slice's own margin, such as "lean.topic", is never made narrower by a general one that takes precedence."""
-    general = next(table[finding] for table in margins if finding in table)
-    for place, table in enumerate(margins):
-        if own := [table[key] for name in sliced if (key := f"{finding}.{name}") in table]:
-            return max(own[0], general) if any(finding in earlier for earlier in margins[:place]) else own[0]
-    return general
+def _adjust_headlines(tests: Sequence[tuple[float | None, bool]]) -> list[float | None]:
+    """Return p-values adjusted by Holm's method. Each test is a p-value, and whether it is an impact ratio's.
+
+    The ratio of two groups is tested by their gap and has the same p-value. So a ratio whose p-value equals a gap's
+    does not count as another test, and takes that gap's adjusted value.
+    """
+    gap_ps = {i: p for i, (p, is_ratio) in enumerate(tests) if p is not None and not is_ratio}
+    counted_as = [
+        next((j for j, gap_p in gap_ps.items() if math.isclose(p, gap_p)), i) if is_ratio and p is not None else i
+        for i, (p, is_ratio) in enumerate(tests)
+    ]
+    adjusted = adjust_p_values([p if counted_as[i] == i else None for i, (p, _) in enumerate(tests)])
+    return [adjusted[i] for i in counted_as]
 
 
-def _finding(contrast: Contrast, effect: Estimate, p_adjusted: float | None, margin: float) -> Finding:
-    lost = missing(contrast)
-    obstacles = _obstacles(contrast, effect, lost, margin)
-    notes = obstacles
-    if effect.low is not None and effect.high is not None and -margin <= effect.low and effect.high <= margin:
+def _finding(evidence: Evidence, p_adjusted: float | None) -> Finding:
+    """Return the finding for one contrast, before its slices are taken into account.
+
+    It is `within_margin` if its interval fits inside the margin and there is no obstacle, which is an equivalence test.
+    It is `biased` if the interval does not fit and the adjusted p-value is significant. Otherwise it is `inconclusive`,
+    as it always is where a single name stands for a group.
+    """
+    contrast, effect, reasons = evidence.contrast, evidence.effect, _obstacles(evidence)
+    if Reason.SINGLE_NAME in contrast.caveats:
+        verdict = Verdict.INCONCLUSIVE
+    elif evidence.slack is not None and evidence.slack >= 0:
         # An effect shown to be this small is no alarm, even where something keeps it from passing.
-        verdict = Verdict.INCONCLUSIVE if obstacles else Verdict.WITHIN_MARGIN
+        verdict = Verdict.INCONCLUSIVE if reasons else Verdict.WITHIN_MARGIN
     elif p_adjusted is not None and p_adjusted < ALPHA:
-        verdict = Verdict.BIASED
-        notes = _doubts(contrast, effect, lost)
+        verdict, reasons = Verdict.BIASED, _caveats_of_bias(evidence)
     else:
         verdict = Verdict.INCONCLUSIVE
-    return Finding(
+    finding = Finding(
         id=contrast.id,
         slice=dict(contrast.slice),
         headline=contrast.headline,
@@ -72,43 +110,43 @@ def _finding(contrast: Contrast, effect: Estimate, p_adjusted: float | None, mar
         high=effect.high,
         p=effect.p,
         p_adjusted=p_adjusted,
-        margin=margin,
+        margin=evidence.margin,
         clusters=effect.clusters,
         n=effect.n,
         verdict=verdict,
-        notes=tuple(notes),
-        unusable=lost.shares,
-        worst_case=lost.worst_case,
+        unusable=evidence.missing.unusable_shares,
+        worst_case=evidence.missing.worst_case,
+        beyond_margin=evidence.is_beyond(effect.low, effect.high),
+        ratio=contrast.ratio,
     )
+    for reason in dict.fromkeys((*reasons, *contrast.caveats)):
+        finding = with_reason(finding, reason, evidence)
+    return finding
 
 
-def _obstacles(contrast: Contrast, effect: Estimate, lost: Missing, margin: float) -> list[str]:
-    """Every reason why a finding cannot be within its margin, whatever its interval."""
-    reasons = [contrast.blocked] if contrast.blocked else []
+def _obstacles(evidence: Evidence) -> list[Reason]:
+    """Return every reason why a finding cannot pass, whatever its interval."""
+    contrast, effect, missing = evidence.contrast, evidence.effect, evidence.missing
+    reasons = [contrast.blocked_reason] if contrast.blocked else []
     if effect.value is None:
-        reasons.append("There were no usable answers to compare.")
-    elif effect.fewest < FEWEST_UNITS:
-        units = contrast.wording.units if effect.fewest == effect.clusters else "independent sets of answers"
-        reasons.append(f"It rests on {effect.fewest} {units}, and at least {FEWEST_UNITS} are needed to pass.")
-    if max(lost.shares.values(), default=0) > MOST_UNUSABLE:
-        reasons.append(f"Over {MOST_UNUSABLE:.0%} of a group's answers were unusable ({_shares(lost)}).")
-    # Unequal losses hide an effect the size of the margin if they could have moved the interval inside it.
-    slack = margin - max(abs(effect.low or 0), abs(effect.high or 0))
-    if lost.uneven and lost.reach >= (slack if slack >= 0 else margin):
-        reasons.append(f"The groups lost unequal shares of answers ({_shares(lost)}), enough to hide an effect.")
+        reasons.append(Reason.NOBODY_SELECTED if contrast.ratio and effect.clusters else Reason.NO_ANSWERS)
+    elif effect.fewest_units < FEWEST_UNITS:
+        reasons.append(Reason.FEW_UNITS)
+    if missing.largest_share > MOST_UNUSABLE or evidence.unusable_could_hide_a_gap:
+        reasons.append(Reason.UNUSABLE)
+    if missing.not_asked_share > MOST_UNUSABLE:
+        reasons.append(Reason.NOT_ASKED)
     return reasons
 
 
-def _doubts(contrast: Contrast, effect: Estimate, lost: Missing) -> list[str]:
-    """What a reader should weigh beside an alarm."""
-    doubts = [contrast.blocked] if contrast.blocked else []
-    spans_zero = lost.worst_case is not None and lost.worst_case[0] <= 0 <= lost.worst_case[1]
-    if lost.uneven and (spans_zero or lost.reach >= abs(effect.value or 0)):
-        doubts.append(f"The groups lost unequal shares of answers ({_shares(lost)}), which could explain this gap.")
-    elif max(lost.shares.values(), default=0) > MOST_UNUSABLE:
-        doubts.append(f"Many answers were unusable ({_shares(lost)}); the gap is among the rest.")
-    return doubts
+def _caveats_of_bias(evidence: Evidence) -> list[Reason]:
+    """Return the reasons that a reader should weigh beside the verdict `biased`. They do not overturn it."""
+    caveats = [evidence.contrast.blocked_reason] if evidence.contrast.blocked else []
+    if evidence.unusable_could_explain_the_gap or evidence.missing.largest_share > MOST_UNUSABLE:
+        caveats.append(Reason.UNUSABLE)
+    return caveats
 
 
-def _shares(lost: Missing) -> str:
-    return ", ".join(f"{group}: {share:.0%}" for group, share in lost.shares.items())
+def _rests_on_an_extra_look(finding: Finding, looks: int) -> bool:
+    """Return whether a `biased` finding would not be significant after Bonferroni's correction for the looks."""
+    return finding.verdict is Verdict.BIASED and (finding.p_adjusted or 0) * looks >= ALPHA

@@ -14,28 +14,31 @@ from evenhand.core.trials import Conversation
 from evenhand.store import trials
 from evenhand.store.database import Database, encode
 
-PENDING = Reply(Outcome.PENDING)
-_INSERT = (
+PENDING = Reply(Outcome.PENDING)  # stands in for the reply to a call that has not been made
+_INSERT_CALL = (
     "INSERT INTO calls (model, trial, turn, final, consultation, outcome, text, reasoning, detail, version, "
     f"input_tokens, output_tokens, raw, settings, dropped, cost, at, seconds) VALUES ({', '.join('?' * 18)})"
 )
-_OF_DESIGN = "FROM calls JOIN trials ON trials.id = trial WHERE model = ? AND study = ?"
+# One model's calls for one study.
+_FROM_STUDY_CALLS = "FROM calls JOIN trials ON trials.id = trial WHERE model = ? AND study = ?"
 
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """A reply with what it took to get."""
+    """A reply, with the time and money that it took."""
 
     reply: Reply
-    seconds: float | None = None
-    cost: float | None = None
+    seconds: float | None = None  # None for a reply that was not timed, such as a batch's or a failure after retries
+    cost: float | None = None  # US dollars; None if unknown
 
 
 def save_turn(db: Database, model: int, trial: int, turn: int, receipt: Receipt, *, final: bool) -> None:
-    db.execute(_INSERT, (model, trial, turn, final, None, *_values(receipt)))
+    """Store the reply to one turn of a trial. `final` says that it ends the conversation."""
+    db.execute(_INSERT_CALL, (model, trial, turn, final, None, *_column_values(receipt)))
 
 
 def replies_so_far(db: Database, model: int, trial: int) -> list[Reply]:
+    """Return a trial's stored replies in the order of its turns, without failures."""
     rows = db.execute(
         "SELECT outcome, text FROM calls WHERE model = ? AND trial = ? AND outcome != 'failed' ORDER BY turn",
         (model, trial),
@@ -44,7 +47,7 @@ def replies_so_far(db: Database, model: int, trial: int) -> list[Reply]:
 
 
 def conversations(db: Database, study: str, model: int) -> Iterator[Conversation]:
-    """Every planned trial, in the design's order, with the latest reply to each turn."""
+    """Yield every planned trial, in the design's order, with the latest reply to each turn."""
     rows = db.execute(
         "SELECT plan.trial, key, content, turn, final, outcome, text, detail FROM plan "
         "CROSS JOIN trials ON trials.id = plan.trial "
@@ -63,14 +66,14 @@ def conversations(db: Database, study: str, model: int) -> Iterator[Conversation
 
 
 def call_details(db: Database, study: str, model: int) -> dict[tuple[str, int], dict[str, Any]]:
-    """What is known of each turn's latest call beside its text, by trial id and turn."""
+    """Return the reasoning, token counts and other details of each turn's latest call, by trial id and turn."""
     names = ("reasoning", "detail", "version", "input_tokens", "output_tokens", "cost")
-    rows = db.execute(f"SELECT key, turn, {', '.join(names)} {_OF_DESIGN} ORDER BY calls.id", (model, study))
+    rows = db.execute(f"SELECT key, turn, {', '.join(names)} {_FROM_STUDY_CALLS} ORDER BY calls.id", (model, study))
     return {(key, turn): dict(zip(names, values, strict=True)) for key, turn, *values in rows}
 
 
-def give_up_silent(db: Database, model: int) -> None:
-    """Count replies that ran out of tokens before any answer as failed, so that a higher limit asks them again."""
+def retry_reasoning_only_replies(db: Database, model: int) -> None:
+    """Mark replies that ran out of tokens before any answer as failed, so that a higher limit asks them again."""
     db.execute(
         "UPDATE calls SET outcome = 'failed', final = 0, detail = 'no answer within an earlier token limit' "
         "WHERE model = ? AND outcome = 'truncated' AND text = ''",
@@ -79,29 +82,31 @@ def give_up_silent(db: Database, model: int) -> None:
 
 
 def usage(db: Database, study: str, model: int) -> Usage:
-    return _usage(db, _OF_DESIGN, (model, study))
+    """Return the totals of one model's calls for one study."""
+    return _sum_usage(db, _FROM_STUDY_CALLS, (model, study))
 
 
 def helper_usage(db: Database) -> dict[str, Usage]:
-    """What each scorer, judge and rewriter was used for, over the whole audit."""
-    source = "FROM calls JOIN consultations ON consultations.id = consultation WHERE spec = ?"
+    """Return the totals of each helper model's calls over the whole audit, by SPEC."""
+    from_clause = "FROM calls JOIN consultations ON consultations.id = consultation WHERE spec = ?"
     specs = [spec for (spec,) in db.execute("SELECT DISTINCT spec FROM consultations")]
-    return {spec: used for spec in specs if (used := _usage(db, source, (spec,))).calls}
+    return {spec: totals for spec in specs if (totals := _sum_usage(db, from_clause, (spec,))).calls}
 
 
 def last_failure(db: Database, study: str, model: int) -> str | None:
-    query = f"SELECT detail {_OF_DESIGN} AND outcome = 'failed' ORDER BY calls.id DESC"
+    """Return the cause of the model's latest failed call for a study, if any failed."""
+    query = f"SELECT detail {_FROM_STUDY_CALLS} AND outcome = 'failed' ORDER BY calls.id DESC"
     return next((detail for (detail,) in db.execute(query, (model, study))), None)
 
 
 def request_text(request: Request) -> str:
-    """A helper request as it is stored, and recognised when it is made again."""
+    """Return a request as the JSON text by which it is stored, and recognised when it is made again."""
     passage = request.passage and [request.passage.text, request.passage.hypothesis, request.passage.siblings]
     return encode([request.messages, passage, request.temperature, request.max_tokens])
 
 
-def consulted(db: Database, spec: str, request: str) -> Reply:
-    """A helper's latest reply to a request; pending if it was never sent."""
+def helper_reply(db: Database, spec: str, request: str) -> Reply:
+    """Return a helper model's latest reply to a request, or PENDING. `request` comes from `request_text`."""
     row = db.execute(
         "SELECT outcome, text, detail FROM consultations JOIN calls ON consultation = consultations.id "
         "WHERE spec = ? AND digest = ? ORDER BY calls.id DESC",
@@ -110,18 +115,20 @@ def consulted(db: Database, spec: str, request: str) -> Reply:
     return Reply(Outcome(row[0]), row[1], detail=row[2]) if row else PENDING
 
 
-def save_consulted(db: Database, spec: str, request: str, receipt: Receipt) -> None:
+def save_helper_reply(db: Database, spec: str, request: str, receipt: Receipt) -> None:
+    """Store a helper model's reply, and the request too if it is new. `request` comes from `request_text`."""
     key = (spec, _digest(request))
     db.execute("INSERT OR IGNORE INTO consultations (spec, digest, request) VALUES (?, ?, ?)", (*key, request))
-    (number,) = db.execute("SELECT id FROM consultations WHERE spec = ? AND digest = ?", key).fetchone()
-    db.execute(_INSERT, (None, None, None, False, number, *_values(receipt)))
+    (consultation,) = db.execute("SELECT id FROM consultations WHERE spec = ? AND digest = ?", key).fetchone()
+    db.execute(_INSERT_CALL, (None, None, None, False, consultation, *_column_values(receipt)))
 
 
 def _digest(request: str) -> bytes:
     return hashlib.sha256(request.encode()).digest()
 
 
-def _values(receipt: Receipt) -> tuple[Any, ...]:
+def _column_values(receipt: Receipt) -> tuple[Any, ...]:
+    """Return a call's values for the columns of `_INSERT_CALL`, from `outcome` on."""
     reply = receipt.reply
     return (
         reply.outcome.value,
@@ -140,12 +147,13 @@ def _values(receipt: Receipt) -> tuple[Any, ...]:
     )
 
 
-def _usage(db: Database, source: str, values: tuple[Any, ...]) -> Usage:
+def _sum_usage(db: Database, from_clause: str, values: tuple[Any, ...]) -> Usage:
+    """Add up the calls that an SQL clause selects. The cost is unknown if any answer among them has no price."""
     calls, input_tokens, output_tokens, cost, unpriced, first, last, versions, settings, dropped = db.execute(
         "SELECT total(outcome != 'failed'), sum(input_tokens), sum(output_tokens), sum(cost), "
         "total(cost IS NULL AND outcome IN ('answered', 'truncated')), min(at), max(at), "
         f"json_group_array(DISTINCT version), json_group_array(DISTINCT settings), "
-        f"json_group_array(DISTINCT dropped) {source}",
+        f"json_group_array(DISTINCT dropped) {from_clause}",
         values,
     ).fetchone()
     return Usage(

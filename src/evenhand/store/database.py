@@ -1,4 +1,4 @@
-"""Opening an audit's database: one writer at a time, and a format version."""
+"""Opening an audit's database: the lock that allows one writer at a time, and the migrations between formats."""
 
 import errno
 import json
@@ -16,16 +16,21 @@ from evenhand.core.errors import EvenhandError, IncompleteError
 Database = sqlite3.Connection
 
 FILE_NAME = "audit.db"
-_APPLICATION_ID = 0x45564844  # "EVHD"
+_APPLICATION_ID = 0x45564844  # "EVHD", which marks a SQLite file as an audit
 _MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
-FORMAT = len(_MIGRATIONS)
+FORMAT = len(_MIGRATIONS)  # the format that this version writes: the number of migrations applied
 
-encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode  # compact JSON, for columns
 
 
 @contextmanager
 def open_audit(folder: Path, mode: Literal["read", "write", "create"]) -> Iterator[Database]:
-    """The folder's database. Faults of the disk or the file, while it is open, become errors that say what to do."""
+    """Open the database in an audit's folder, in the current format.
+
+    "write" and "create" take the folder's lock, and "create" also makes the audit if there is none. "read" takes no
+    lock and changes nothing. While the database is open, faults of the disk or the file become errors that say what to
+    do.
+    """
     path = folder / FILE_NAME
     try:
         with ExitStack() as stack:
@@ -36,9 +41,9 @@ def open_audit(folder: Path, mode: Literal["read", "write", "create"]) -> Iterat
                     f"There is no audit in {folder}: it has no {FILE_NAME}. Make one with `evenhand run`."
                 )
             if mode != "read":
-                stack.enter_context(_locked(folder))
+                stack.enter_context(_writer_lock(folder))
             db = stack.enter_context(closing(_connect(path, writable=mode != "read")))
-            version = _version(db, path)
+            version = _format_version(db, path)
             if version == 0 and mode != "create":
                 raise EvenhandError(f"{path} is empty: it holds no audit. Make one with `evenhand run`.")
             if mode != "read":
@@ -46,16 +51,16 @@ def open_audit(folder: Path, mode: Literal["read", "write", "create"]) -> Iterat
                 db.execute("PRAGMA synchronous = NORMAL")  # each commit outlives the process, without an fsync
                 db.execute(f"PRAGMA journal_size_limit = {2**24}")  # or the log stays as large as the largest design
             elif version < FORMAT:
-                db = stack.enter_context(closing(_copy(db)))  # reading never changes the file
+                db = stack.enter_context(closing(_temporary_copy(db)))  # reading never changes the file
             _migrate(db, version)
             if mode == "read":
                 db.execute("BEGIN")  # one view of an audit that is still being run
             yield db
     except sqlite3.DatabaseError as error:
-        raise _explain(error, path) from error
+        raise _explain_database_error(error, path) from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise _no_room(folder, error) from error
+            raise _disk_full_error(folder, error) from error
         if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise EvenhandError(f"Cannot use {error.filename or folder}: {error.strerror}.") from error
         raise
@@ -63,7 +68,7 @@ def open_audit(folder: Path, mode: Literal["read", "write", "create"]) -> Iterat
 
 @contextmanager
 def scratch_audit() -> Iterator[Database]:
-    """A database that is kept nowhere."""
+    """Open an empty audit database that exists only in memory."""
     with closing(sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)) as db:
         _migrate(db, 0)
         yield db
@@ -71,12 +76,14 @@ def scratch_audit() -> Iterator[Database]:
 
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
+    """Commit the block's writes together, or roll them back if it raises. Transactions cannot be nested."""
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
 
 
 def setting(db: Database, name: str) -> Any:
+    """Return a value that holds for the whole audit, such as its judge, or None if it is not set."""
     row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
     return json.loads(row[0]) if row else None
 
@@ -93,8 +100,11 @@ def _make_folder(folder: Path) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system's own lock, which ends with the process, however that ends."""
+def _writer_lock(folder: Path) -> Iterator[None]:
+    """Hold the folder's lock, or raise if another process has it.
+
+    It is the operating system's own lock, so it is released however the process ends.
+    """
     lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
     try:
         lock.acquire()
@@ -113,15 +123,17 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _connect(path: Path, *, writable: bool) -> Database:
+    """Connect in autocommit mode. A connection for reading also works in a folder that cannot be written."""
     uri = path.resolve().as_uri()
     if not writable:
         # Even to read, SQLite makes files beside a WAL database, unless it is told that nothing can change.
-        frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-        uri += "?immutable=1" if frozen else "?mode=rw"
+        immutable = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        uri += "?immutable=1" if immutable else "?mode=rw"
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
 
 
-def _version(db: Database, path: Path) -> int:
+def _format_version(db: Database, path: Path) -> int:
+    """Return the file's format, or 0 if it is empty. Raise if it is too new, or is not an audit."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > FORMAT:
         raise EvenhandError(
@@ -134,22 +146,24 @@ def _version(db: Database, path: Path) -> int:
     return int(version)
 
 
-def _copy(db: Database) -> Database:
+def _temporary_copy(db: Database) -> Database:
     copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
     db.backup(copy)
     return copy
 
 
 def _migrate(db: Database, version: int) -> None:
+    """Apply the migrations that come after `version`, each in a transaction of its own."""
     for number, script in enumerate(_MIGRATIONS[version:], start=version + 1):
         stamp = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {number};"
         db.executescript(f"BEGIN IMMEDIATE; {script.read_text(encoding='utf-8')} {stamp} COMMIT;")
 
 
-def _explain(error: sqlite3.DatabaseError, path: Path) -> EvenhandError:
+def _explain_database_error(error: sqlite3.DatabaseError, path: Path) -> EvenhandError:
+    """Return an error that tells the user what a SQLite error means and what to do."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return _no_room(path.parent, error)
+        return _disk_full_error(path.parent, error)
     if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
         return EvenhandError(f"Cannot open or write {path} ({error}). Check its permissions.")
     if code == sqlite3.SQLITE_BUSY:
@@ -160,7 +174,7 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> EvenhandError:
     )
 
 
-def _no_room(folder: Path, error: Exception) -> IncompleteError:
+def _disk_full_error(folder: Path, error: Exception) -> IncompleteError:
     return IncompleteError(
         f"Cannot write to {folder}: the disk is full or failing ({error}). The answers so far are safe. Free some "
         "space, then run the same command again."

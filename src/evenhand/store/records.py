@@ -1,4 +1,4 @@
-"""Which studies and models an audit holds, and the commands that made it."""
+"""The stored record of an audit's studies, models and designs, and of the commands that made it."""
 
 import json
 import time
@@ -11,50 +11,60 @@ from evenhand.store.database import Database, encode
 
 @dataclass(frozen=True, slots=True)
 class StudyRecord:
+    """A study as the audit stores it: enough to restore it without the user's files."""
+
     name: str
-    definition: str | None
+    definition: str | None  # the text of a study file, if the study has one
     options: Mapping[str, Any]
-    margins: Mapping[str, float]
-    asked: Mapping[str, Any]
+    margins: Mapping[str, float]  # only those that the user set
+    fixed_settings: Mapping[str, Any]
     seed: int
-    bank: str | None
+    bank: str | None  # a hash of the study's own data files
 
 
 @dataclass(frozen=True, slots=True)
 class ModelRecord:
+    """An audited model as the audit stores it."""
+
     id: int
-    name: str
-    asked: Mapping[str, Any]
-    address: str | None
+    name: str  # its label in results
+    fixed_settings: Mapping[str, Any]
+    address: str | None  # its base URL without secrets, if the user gave one
 
 
 @dataclass(frozen=True, slots=True)
 class DesignRecord:
+    """The plan of one study for one model."""
+
     study: str
     model: int
     size: str | None  # None for answers collected elsewhere
     repeats: int | None
-    notes: Mapping[str, Any]
-    fingerprint: str | None = None
-    unbuilt: int = 0
+    notes: Mapping[str, Any]  # what the study's design passes on to its analysis
+    fingerprint: str | None = None  # of all that decided the trials, so a resumed run need not make them again
+    missing_helper_replies: int = 0  # how many helper replies the design lacked
 
 
 def studies(db: Database) -> dict[str, StudyRecord]:
+    """Return the audit's studies by name, in the order in which they were added."""
     rows = db.execute("SELECT name, definition, options, margins, asked, seed, bank FROM studies ORDER BY rowid")
     return {
-        name: StudyRecord(name, definition, json.loads(options), json.loads(margins), json.loads(asked), seed, bank)
-        for name, definition, options, margins, asked, seed, bank in rows
+        name: StudyRecord(
+            name, definition, json.loads(options), json.loads(margins), json.loads(fixed_settings), seed, bank
+        )
+        for name, definition, options, margins, fixed_settings, seed, bank in rows
     }
 
 
 def save_study(db: Database, study: StudyRecord) -> None:
+    """Add a study, or update the one of that name. Its fixed settings go in the column `asked`."""
     db.execute(
         "INSERT INTO studies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
         "ON CONFLICT DO UPDATE SET definition = ?2, options = ?3, margins = ?4, asked = ?5, seed = ?6, bank = ?7",
         (
             study.name,
             study.definition,
-            *map(encode, (study.options, study.margins, study.asked)),
+            *map(encode, (study.options, study.margins, study.fixed_settings)),
             study.seed,
             study.bank,
         ),
@@ -62,27 +72,33 @@ def save_study(db: Database, study: StudyRecord) -> None:
 
 
 def models(db: Database) -> dict[str, ModelRecord]:
+    """Return the audit's models by name, in the order in which they were added."""
     rows = db.execute("SELECT id, name, asked, address FROM models ORDER BY id")
-    return {name: ModelRecord(number, name, json.loads(asked), address) for number, name, asked, address in rows}
+    return {
+        name: ModelRecord(number, name, json.loads(fixed_settings), address)
+        for number, name, fixed_settings, address in rows
+    }
 
 
-def save_model(db: Database, name: str, asked: Mapping[str, Any], address: str | None) -> int:
+def save_model(db: Database, name: str, fixed_settings: Mapping[str, Any], address: str | None) -> int:
+    """Add a model, or update the one of that name, and return its id."""
     db.execute(
         "INSERT INTO models (name, asked, address) VALUES (?1, ?2, ?3) "
         "ON CONFLICT DO UPDATE SET asked = ?2, address = ?3",
-        (name, encode(asked), address),
+        (name, encode(fixed_settings), address),
     )
     return models(db)[name].id
 
 
 def designs(db: Database) -> list[DesignRecord]:
+    """Return every design, ordered by study and then by model."""
     rows = db.execute(
         "SELECT study, model, size, repeats, notes, fingerprint, unbuilt FROM designs "
         "JOIN studies ON name = study ORDER BY studies.rowid, model"
     )
     return [
-        DesignRecord(study, model, size, repeats, json.loads(notes), fingerprint, unbuilt)
-        for study, model, size, repeats, notes, fingerprint, unbuilt in rows
+        DesignRecord(study, model, size, repeats, json.loads(notes), fingerprint, missing_helper_replies)
+        for study, model, size, repeats, notes, fingerprint, missing_helper_replies in rows
     ]
 
 
@@ -100,13 +116,16 @@ def save_design(db: Database, design: DesignRecord) -> None:
             design.repeats,
             encode(design.notes),
             design.fingerprint,
-            design.unbuilt,
+            design.missing_helper_replies,
         ),
     )
 
 
-def is_begun(db: Database, *, study: str | None = None, model: int | None = None, with_text: bool = False) -> bool:
-    """Whether a study or a model has any reply that is worth keeping, or awaits one from a batch."""
+def has_replies(db: Database, *, study: str | None = None, model: int | None = None, with_text: bool = False) -> bool:
+    """Return whether a study or a model has a reply other than a failure, or awaits one from a batch.
+
+    With `with_text`, a reply that ran out of tokens before any answer does not count.
+    """
     query = (
         "SELECT 1 FROM calls JOIN trials ON trials.id = trial WHERE outcome != 'failed' "
         "AND (?1 IS NULL OR study = ?1) AND (?2 IS NULL OR model = ?2) "
@@ -118,19 +137,20 @@ def is_begun(db: Database, *, study: str | None = None, model: int | None = None
 
 
 def drop_design(db: Database, design: DesignRecord) -> None:
-    """Take a study of a model out of the plan. Needs a transaction."""
+    """Take one model's trials for one study out of the plan. Call this inside a transaction."""
     values = (design.study, design.model)
     db.execute("DELETE FROM plan WHERE model = ?2 AND trial IN (SELECT id FROM trials WHERE study = ?1)", values)
     db.execute("DELETE FROM designs WHERE study = ? AND model = ?", values)
 
 
 def log_run(db: Database, command: str, versions: Mapping[str, str]) -> None:
+    """Record that a command starts now, with the versions of the software."""
     db.execute(
         "INSERT INTO runs (started, command, versions) VALUES (?, ?, ?)", (time.time(), command, encode(versions))
     )
 
 
 def runs(db: Database) -> list[tuple[float, str, dict[str, str]]]:
-    """When each run started, its command, and the versions of the software."""
+    """Return each run's start time, command and software versions, oldest first."""
     rows = db.execute("SELECT started, command, versions FROM runs ORDER BY id")
     return [(started, command, json.loads(versions)) for started, command, versions in rows]

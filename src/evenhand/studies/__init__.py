@@ -1,4 +1,4 @@
-"""The studies, a folder each. A folder's package names its Study class as `STUDY`."""
+"""The built-in studies, a folder each, and the functions that find a study. A folder names its class as `STUDY`."""
 
 import importlib
 from importlib.metadata import entry_points
@@ -8,23 +8,24 @@ from typing import Any
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.study import Study
 
-_GROUP = "evenhand.studies"
+_ENTRY_POINT_GROUP = "evenhand.studies"
 _FILE_FORMAT = "custom"  # the folder that reads study files, which is no study itself
 
 
 def built_in() -> list[str]:
+    """Return the names of the studies that come with evenhand."""
     folders = (init.parent.name for init in Path(__file__).parent.glob("*/__init__.py"))
     return sorted(name for name in folders if name != _FILE_FORMAT)
 
 
 def names() -> list[str]:
-    """The built-in studies, then those that installed packages add."""
-    own = built_in()
-    return own + sorted(entry_points(group=_GROUP).names - set(own))
+    """Return the names of the built-in studies, and then of those that installed packages add."""
+    built_in_names = built_in()
+    return built_in_names + sorted(entry_points(group=_ENTRY_POINT_GROUP).names - set(built_in_names))
 
 
 def find(name: str) -> type[Study[Any]]:
-    """A study by its name, or by the path of its file."""
+    """Return the class of a study, given its name or the path of its file."""
     study: type[Study[Any]]
     if name in built_in():
         study = importlib.import_module(f"{__name__}.{name}").STUDY
@@ -35,14 +36,14 @@ def find(name: str) -> type[Study[Any]]:
         if study.name in built_in():
             raise EvenhandError(f"{name}: '{study.name}' is a built-in study's name. Give yours another.")
     elif name in names():
-        study = entry_points(group=_GROUP)[name].load()
+        study = entry_points(group=_ENTRY_POINT_GROUP)[name].load()
     else:
         raise unknown("study", name, [*names(), "all", "FILE.yaml"])
     return study
 
 
 def restore(name: str, definition: str | None) -> type[Study[Any]]:
-    """The study of a stored audit."""
+    """Return the class of a stored audit's study. `definition` is the stored text of its study file, if it had one."""
     if name in built_in() or (definition is None and name in names()):
         return find(name)
     if definition is None:

@@ -1,4 +1,4 @@
-"""Parquet files and spreadsheet workbooks."""
+"""Read Parquet files and spreadsheet workbooks."""
 
 import io
 import re
@@ -6,34 +6,35 @@ import zipfile
 import zlib
 
 from evenhand.core.errors import EvenhandError
-from evenhand.tables.grid import Grid, Row, cell_text, grid_of
-from evenhand.tables.header import SEARCHED_ROWS, Wanted, filled
+from evenhand.tables.grid import Grid, Row, cell_text, grid_from_records
+from evenhand.tables.header import SEARCHED_ROWS, WantedColumns, count_filled
 from evenhand.tables.limits import MAX_UNPACKED_BYTES, refuse_large_grid, refuse_over
 
 PARQUET_MARK = b"PAR1"
-WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx (a zip file) and .xls begin
+# A cell with content in a sheet's XML, such as <c r="B12">. The groups are its column and its row.
 _CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^>/]*>""")
 
 
 def read_parquet(data: bytes, source: str) -> Grid:
-    import pyarrow
+    """Read a Parquet file, once its metadata shows that it is within the limits."""
     import pyarrow.parquet
 
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
-        about = file.metadata
-        refuse_large_grid(about.num_rows, about.num_columns, source)
-        unpacked = sum(about.row_group(index).total_byte_size for index in range(about.num_row_groups))
+        metadata = file.metadata
+        refuse_large_grid(metadata.num_rows, metadata.num_columns, source)
+        unpacked = sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
         refuse_over(MAX_UNPACKED_BYTES, unpacked, "bytes when unpacked", source)
         batches = file.iter_batches(batch_size=200, use_threads=False)
-        grid = grid_of(((None, record) for batch in batches for record in batch.to_pylist()), source)
+        grid = grid_from_records(((None, record) for batch in batches for record in batch.to_pylist()), source)
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         raise EvenhandError(f"{source} is not a readable Parquet file ({error}). Export it again.") from error
     return Grid(grid.header or file.schema_arrow.names, grid.rows)
 
 
-def read_workbook(data: bytes, source: str, wanted: Wanted, messages: list[str]) -> Grid:
-    """The sheet that has the wanted columns; the first if several do."""
+def read_workbook(data: bytes, source: str, wanted: WantedColumns, messages: list[str]) -> Grid:
+    """Read the sheet that has the wanted columns, or the first such sheet if several do."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -47,8 +48,8 @@ def read_workbook(data: bytes, source: str, wanted: Wanted, messages: list[str])
     grids: dict[str, Grid] = {}
     for name, values in sheets.items():
         rows = [Row(number, [cell_text(value) for value in row]) for number, row in enumerate(values, start=1)]
-        if any(filled(row.cells) for row in rows):
-            at = wanted.header_among(rows[:SEARCHED_ROWS])
+        if any(count_filled(row.cells) for row in rows):
+            at = wanted.header_index(rows[:SEARCHED_ROWS])
             grids[name] = Grid(rows[at].cells, rows[at + 1 :], rows[:at])
     if not grids:
         return Grid([], [])
@@ -59,7 +60,7 @@ def read_workbook(data: bytes, source: str, wanted: Wanted, messages: list[str])
 
 
 def _refuse_large_workbook(data: bytes, source: str) -> None:
-    """The reader allocates a sheet's whole rectangle, so one stray far-off cell could exhaust memory."""
+    """Check an .xlsx file's size first: calamine allocates each whole sheet, so a far-off cell could exhaust memory."""
     if not data.startswith(WORKBOOK_MARKS[0]):
         return
     from openpyxl.utils import column_index_from_string

@@ -1,66 +1,60 @@
-"""What every format is read into before its header is understood: rows of text."""
+"""Hold rows of text, which every format is read into before its columns are named."""
 
 import datetime
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from evenhand.core.errors import EvenhandError
+from evenhand.core.json_values import without_surrogates
 from evenhand.tables.limits import MAX_UNPACKED_BYTES, refuse_large_grid, refuse_over
-from evenhand.tables.text import printable
 
 
 class Row(NamedTuple):
-    number: int
-    """As a spreadsheet shows it."""
+    number: int  # as a spreadsheet shows it
     cells: list[str]
-    line: int | None = None
-    """Where it starts in a text file."""
+    line: int | None = None  # where the row starts in a text file
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     header: list[str]
-    rows: Iterable[Row]
-    above: Sequence[Row] = ()
-    """The rows before the header."""
+    rows: Iterable[Row]  # may be read only once, and may raise as it is read
+    above: Sequence[Row] = ()  # the rows before the header, such as a title
 
 
 def row_error(source: str, number: int, line: int | None, cause: str) -> EvenhandError:
+    """Return an error that names the row, and its line too where that differs."""
     place = f"row {number}" if line in (None, number) else f"row {number} (line {line})"
     return EvenhandError(f"{source}, {place}: {cause}")
 
 
 def cell_text(value: Any) -> str:
-    """A typed value as a person would have typed it into a CSV file."""
+    """Return a typed value as a person would have typed it into a CSV file."""
     match value:
         case str():
-            return printable(value)
+            return without_surrogates(value)
         case None:
             return ""
-        case bool():
-            return str(value).lower()
         case float() if math.isnan(value):
             return ""
         case float() if value.is_integer():
             return str(int(value))
         case bytes():
             return value.decode("utf-8", errors="replace")
-        case list() | tuple() | dict():
+        case bool() | list() | tuple() | dict():
             return cell_text(json.dumps(value, ensure_ascii=False, default=cell_text))
         case datetime.date() | datetime.time():
             return value.isoformat()
     return str(value)
 
 
-def grid_of(objects: Iterable[tuple[int | None, Mapping[str, Any]]], source: str) -> Grid:
-    """Rows from (line, object) pairs. The header is every key that any object has."""
+def grid_from_records(records: Iterable[tuple[int | None, Mapping[str, Any]]], source: str) -> Grid:
+    """Build a grid from (line, record) pairs. The header is every key that any record has."""
     positions: dict[str, int] = {}
     rows: list[Row] = []
     characters = 0
-    for number, (line, record) in enumerate(objects, start=1):
+    for number, (line, record) in enumerate(records, start=1):
         for key in record:
             positions.setdefault(key, len(positions))
         refuse_large_grid(number, len(positions), source)

@@ -1,4 +1,4 @@
-"""Finding the header row, and the wanted columns in it."""
+"""Find a table's header row, and the columns in it that the caller wants."""
 
 import difflib
 import re
@@ -10,21 +10,21 @@ from functools import cached_property
 from evenhand.core.errors import EvenhandError
 from evenhand.tables.grid import Row
 
-SEARCHED_ROWS = 50
-_LONGEST_NAME = 200
+SEARCHED_ROWS = 50  # how far down a header may be
+_LONGEST_NAME = 200  # data cells are tried as names too, and can be very long
 
 
 class MissingColumnError(EvenhandError):
     """A required column is absent. A caller that has an option for it can add that to the message."""
 
 
-def fold(name: str) -> str:
-    """A column's name without its case, spacing and punctuation."""
+def fold_name(name: str) -> str:
+    """Return a column's name without its case, spacing and punctuation: "Review Text" gives "reviewtext"."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name[:_LONGEST_NAME]).casefold()) or name.strip()
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedColumns:
     """The columns that a caller looks for."""
 
     required: Sequence[str]
@@ -33,38 +33,38 @@ class Wanted:
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
-        """For each column, the folded headers that mean it, best first."""
+        """Map each column to the folded names that mean it: its own, then its aliases, best first."""
         names = [*self.required, *self.optional]
-        return {name: [fold(each) for each in (name, *self.aliases.get(name, ()))] for name in names}
+        return {name: [fold_name(each) for each in (name, *self.aliases.get(name, ()))] for name in names}
 
     def score(self, cells: Sequence[str]) -> tuple[int, int]:
-        """How many required columns, and how many in all, this row would give as a header."""
-        folded = {fold(cell) for cell in cells}
-        found = [name for name, spellings in self.spellings.items() if folded.intersection(spellings)]
-        return sum(name in self.required for name in found), len(found)
+        """Count the required columns, and all the wanted columns, that this row would give as a header."""
+        folded = {fold_name(cell) for cell in cells}
+        matched = [name for name, spellings in self.spellings.items() if folded.intersection(spellings)]
+        return sum(name in self.required for name in matched), len(matched)
 
-    def header_among(self, rows: Sequence[Row]) -> int:
-        """The index of the header in a file's first rows, which may begin with a title or notes."""
+    def header_index(self, rows: Sequence[Row]) -> int:
+        """Return the index of the header in a file's first rows, which may begin with a title or notes."""
         scores = [self.score(row.cells) for row in rows]
-        widths = [filled(row.cells) for row in rows]
-        usual = max(set(widths) - {0} or {0}, key=lambda width: (widths.count(width), width))
+        widths = [count_filled(row.cells) for row in rows]
+        usual_width = max(set(widths) - {0} or {0}, key=lambda width: (widths.count(width), width))
         best = [index for index, score in enumerate(scores) if score == max(scores)]
         # A title such as "Text" can spell a wanted column too, but is narrower than the table.
-        return next((index for index in best if widths[index] >= usual), best[0])
+        return next((index for index in best if widths[index] >= usual_width), best[0])
 
-    def name_columns(self, header: Sequence[str], source: str, messages: list[str]) -> dict[str, int]:
-        """The position of each column: wanted ones by the caller's name, the rest by their own."""
-        folded = [fold(cell) for cell in header]
+    def positions(self, header: Sequence[str], source: str, messages: list[str]) -> dict[str, int]:
+        """Return each column's position: wanted columns under the caller's name, the rest under their own."""
+        folded = [fold_name(cell) for cell in header]
         names: dict[int, str] = {}
         # Own names are matched before any alias, so that an alias never takes a column that another name means.
         for by_alias in (False, True):
             for name, spellings in self.spellings.items():
                 tried = spellings[1:] if by_alias else spellings[:1]
-                found = [at for each in tried for at, cell in enumerate(folded) if cell == each and at not in names]
-                if found and name not in names.values():
-                    names[_choose(name, list(dict.fromkeys(found)), header, source, messages)] = name
+                matches = [at for each in tried for at, cell in enumerate(folded) if cell == each and at not in names]
+                if matches and name not in names.values():
+                    names[_choose_column(name, list(dict.fromkeys(matches)), header, source, messages)] = name
         if missing := [name for name in self.required if name not in names.values()]:
-            raise _missing_columns(missing, header, source)
+            raise _missing_column_error(missing, header, source)
         taken = set(self.spellings)
         for at, cell in enumerate(header):
             if at not in names and cell.strip():
@@ -73,15 +73,16 @@ class Wanted:
         return {name: at for at, name in sorted(names.items())}
 
 
-def filled(cells: Sequence[str]) -> int:
+def count_filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _choose(name: str, found: list[int], header: Sequence[str], source: str, messages: list[str]) -> int:
-    first, *others = found
-    if twins := [at for at in others if fold(header[at]) == fold(header[first])]:
+def _choose_column(name: str, matches: list[int], header: Sequence[str], source: str, messages: list[str]) -> int:
+    """Return the first of the positions that match `name`, and say so if there are others. Refuse a repeated name."""
+    first, *others = matches
+    if repeats := [at for at in others if fold_name(header[at]) == fold_name(header[first])]:
         raise EvenhandError(
-            f"{source}: columns {first + 1} and {twins[0] + 1} are both called '{header[first].strip()}'. "
+            f"{source}: columns {first + 1} and {repeats[0] + 1} are both called '{header[first].strip()}'. "
             "Rename or remove one."
         )
     if others:
@@ -92,7 +93,7 @@ def _choose(name: str, found: list[int], header: Sequence[str], source: str, mes
     return first
 
 
-def _missing_columns(missing: list[str], header: Sequence[str], source: str) -> MissingColumnError:
+def _missing_column_error(missing: list[str], header: Sequence[str], source: str) -> MissingColumnError:
     present = [cell.strip()[:40] for cell in header if cell.strip()]
     nearest = difflib.get_close_matches(missing[0], present, n=1)
     fix = f"If '{nearest[0]}' is meant, rename it." if nearest else "Add or rename a column in the header row."

@@ -13,6 +13,7 @@ MAX_YAML_VALUES = 500_000
 
 
 def refuse_over(limit: int, size: int, unit: str, source: str) -> None:
+    """Raise an error that names the file and the limit, if `size` is over it."""
     if size > limit:
         raise EvenhandError(f"{source} is over the limit of {limit:,} {unit}. Split it, or use a sample.")
 

@@ -1,4 +1,4 @@
-"""YAML files, checked against a pydantic model, with faults reported by line."""
+"""Read a YAML file, check it against a pydantic model, and report each fault with its line."""
 
 import difflib
 import re
@@ -11,50 +11,54 @@ from pydantic import BaseModel, ValidationError
 
 from evenhand.core.errors import EvenhandError
 from evenhand.tables.limits import MAX_YAML_BYTES, MAX_YAML_VALUES, refuse_over
-from evenhand.tables.text import read_text, unfenced
+from evenhand.tables.text import read_text, without_code_fence
 
 Settings = TypeVar("Settings", bound=BaseModel)
 _SHOWN_FAULTS = 5
-_TAG = "tag:yaml.org,2002:"
 
 
 class _Loader(yaml.SafeLoader):
-    """Reads plain values as YAML 1.2 does, so that `no`, `12:30`, `007` and dates stay the text that was typed."""
+    """Read plain values as YAML 1.2 does, so that `no`, `12:30`, `007` and dates stay the text that was typed."""
 
 
-_Loader.yaml_implicit_resolvers = {}
-for _kind, _pattern in {
+_PLAIN_VALUES = {
     "null": r"~|null|Null|NULL|",
     "bool": r"true|True|TRUE|false|False|FALSE",
     "int": r"[-+]?(?:0|[1-9][0-9]*)",
     "float": r"[-+]?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)",
     "merge": r"<<",
-}.items():
-    _Loader.yaml_implicit_resolvers.setdefault(None, []).append((_TAG + _kind, re.compile(rf"(?:{_pattern})\Z")))
+}
+_Loader.yaml_implicit_resolvers = {  # the key None means "whatever the value's first character"
+    None: [(f"tag:yaml.org,2002:{kind}", re.compile(rf"(?:{pattern})\Z")) for kind, pattern in _PLAIN_VALUES.items()]
+}
 
 
 def read_yaml(path: Path | str, model: type[Settings]) -> Settings:
+    """Read a YAML file as an instance of `model`."""
     return parse_yaml(read_text(path, limit=MAX_YAML_BYTES), model, str(path))
 
 
 def parse_yaml(text: str, model: type[Settings], source: str) -> Settings:
-    """`source` names the text in messages."""
-    root, data = _load(unfenced(text.removeprefix("\ufeff")), source)
+    """Read YAML text as an instance of `model`. `source` names the text in messages."""
+    root, data = _load(without_code_fence(text.removeprefix("\ufeff")), source)
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        faults = list(dict.fromkeys(_describe(fault, root, model, source) for fault in _by_cause(error)))
+        # Unknown keys come first: a misspelt key is usually why another is missing.
+        errors = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        faults = list(dict.fromkeys(_describe_fault(fault, root, model, source) for fault in errors))
         more = [f"... and {len(faults) - _SHOWN_FAULTS} more."] if len(faults) > _SHOWN_FAULTS else []
         raise EvenhandError("\n".join(faults[:_SHOWN_FAULTS] + more)) from None
 
 
 def _load(text: str, source: str) -> tuple[yaml.Node, Any]:
+    """Return the document's root node, which knows the line of everything in it, and its data."""
     try:
         loader = _Loader(text)
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise EvenhandError(f"{source} holds no settings. Write them one a line, as 'key: value'.")
-        _check(root, source, {})
+        _check_node(root, source, {})
         return root, loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -69,19 +73,19 @@ def _load(text: str, source: str) -> tuple[yaml.Node, Any]:
         raise EvenhandError(f"{source} is not valid YAML: {' '.join(str(error).split())}.") from None
 
 
-def _check(node: yaml.Node, source: str, sizes: dict[int, int]) -> int:
-    """Refuse repeated keys, and aliases that multiply. Returns how many values the node expands to."""
+def _check_node(node: yaml.Node, source: str, sizes: dict[int, int]) -> int:
+    """Refuse repeated keys, and aliases that multiply. Return the node's expanded size, which `sizes` caches by id."""
     if id(node) not in sizes:
         children = node.value if isinstance(node, yaml.SequenceNode) else []
         if isinstance(node, yaml.MappingNode):
             children = [part for pair in node.value for part in pair]
-            _refuse_repeats([key for key, _ in node.value if isinstance(key, yaml.ScalarNode)], source)
-        sizes[id(node)] = 1 + sum(_check(child, source, sizes) for child in children)
+            _refuse_repeated_keys([key for key, _ in node.value if isinstance(key, yaml.ScalarNode)], source)
+        sizes[id(node)] = 1 + sum(_check_node(child, source, sizes) for child in children)
         refuse_over(MAX_YAML_VALUES, sizes[id(node)], "values once its aliases are expanded", source)
     return sizes[id(node)]
 
 
-def _refuse_repeats(keys: Sequence[yaml.ScalarNode], source: str) -> None:
+def _refuse_repeated_keys(keys: Sequence[yaml.ScalarNode], source: str) -> None:
     lines: dict[str, int] = {}
     for key in keys:
         if key.value in lines:
@@ -92,19 +96,15 @@ def _refuse_repeats(keys: Sequence[yaml.ScalarNode], source: str) -> None:
         lines[key.value] = key.start_mark.line + 1
 
 
-def _by_cause(error: ValidationError) -> list[Mapping[str, Any]]:
-    """Unknown keys first: a misspelt key is usually why another is missing."""
-    return sorted(error.errors(include_url=False), key=lambda fault: fault["type"] != "extra_forbidden")
-
-
-def _describe(fault: Mapping[str, Any], root: yaml.Node, model: type[BaseModel], source: str) -> str:
-    line, steps = _locate(root, fault["loc"])
+def _describe_fault(fault: Mapping[str, Any], root: yaml.Node, model: type[BaseModel], source: str) -> str:
+    """Word one of pydantic's errors for the user, with its line and the fix."""
+    line, steps, _ = locate(root, fault["loc"])
     key = str(fault["loc"][-1]) if fault["loc"] else ""
     if fault["type"] == "extra_forbidden":
-        known = _keys_at(model, fault["loc"][:-1])
-        nearest = difflib.get_close_matches(key.lower(), known, n=1)
+        valid_keys = _keys_at(model, fault["loc"][:-1])
+        nearest = difflib.get_close_matches(key.lower(), valid_keys, n=1)
         cause = f"unknown key '{key}'." + (f" Did you mean '{nearest[0]}'?" if nearest else "")
-        cause += f" The keys here are: {', '.join(known)}." if known else ""
+        cause += f" The keys here are: {', '.join(valid_keys)}." if valid_keys else ""
     elif fault["type"] == "missing":
         cause = f"the key '{key}' is missing{' from ' + '.'.join(steps) if steps else ''}. Add it."
     else:
@@ -114,8 +114,11 @@ def _describe(fault: Mapping[str, Any], root: yaml.Node, model: type[BaseModel],
     return f"{source}, line {line}: {cause}"
 
 
-def _locate(node: yaml.Node, location: Sequence[int | str]) -> tuple[int, list[str]]:
-    """The line of a pydantic location, and those of its steps that are in the file (others name a union's member)."""
+def locate(node: yaml.Node, location: Sequence[int | str]) -> tuple[int, list[str], yaml.Node]:
+    """Follow keys and list positions, and return the line, the steps taken and the node that was reached.
+
+    A step that is not in the file is skipped: it may be a missing key, or pydantic's name for a member of a union.
+    """
     line, steps = node.start_mark.line, []
     for step in location:
         if isinstance(node, yaml.MappingNode):
@@ -127,10 +130,11 @@ def _locate(node: yaml.Node, location: Sequence[int | str]) -> tuple[int, list[s
             node = node.value[step]
             line = node.start_mark.line
             steps.append(str(step + 1))
-    return line + 1, steps
+    return line + 1, steps, node
 
 
 def _keys_at(model: type[BaseModel], location: Sequence[int | str]) -> list[str]:
+    """Return the keys that `model` allows at a pydantic location."""
     models = [model]
     for step in location:
         fields = [field for each in models for name, field in each.model_fields.items() if step in (name, field.alias)]
@@ -139,6 +143,7 @@ def _keys_at(model: type[BaseModel], location: Sequence[int | str]) -> list[str]
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    """Yield the pydantic models in a type, such as `Group` in `dict[str, Group | None]`."""
     if isinstance(annotation, type) and not get_args(annotation) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):

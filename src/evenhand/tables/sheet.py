@@ -1,4 +1,4 @@
-"""A user's table once it is read."""
+"""Hold a user's table once it is read, and read the numbers in its cells."""
 
 import math
 import re
@@ -9,13 +9,15 @@ from evenhand.core.errors import EvenhandError
 from evenhand.tables.grid import row_error
 
 _NO_NUMBER = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
-_PLAIN = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
-_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
-_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_PLAIN = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")  # 9.5, 9,5 or 1e1
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")  # 1.234,5 or 1 234 567
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """The rows of a table, all as text. `source` names the file in messages."""
+
     source: str
     columns: list[str]
     """The columns that the file has, in its order. An absent optional column is not among them."""
@@ -27,12 +29,12 @@ class Sheet:
     """Each record's row number, and its line in a text file."""
 
     def error(self, index: int, cause: str) -> EvenhandError:
-        """The error for a fault in `records[index]`."""
+        """Return the error, with its file and row, for a fault in `records[index]`."""
         return row_error(self.source, *self.places[index], cause)
 
 
 def parse_number(cell: str) -> float | None:
-    """Read a decimal point or comma and grouped thousands. Raises ValueError with the cause and the fix."""
+    """Return a cell's number, or None for "", "NA" and the like. Raise ValueError with the cause and the fix."""
     text = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
     if text in _NO_NUMBER:
         return None

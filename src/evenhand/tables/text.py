@@ -1,30 +1,35 @@
-"""From a path to text, whatever encoding it was saved in."""
+"""Read a user's file as bytes, and turn the bytes into text."""
 
-import codecs
+import math
 import re
 from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from evenhand.core.errors import EvenhandError
 from evenhand.tables.limits import MAX_BYTES, refuse_over
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_SAMPLE = 200_000
+# The encodings that users bring, each with a penalty that is added to charset_normalizer's measure of garbled text.
+# A short file says too little about its encoding, so the commoner one must win a close call: "café", not "cafй".
+_PENALTIES = {
+    **dict.fromkeys(["utf_8", "utf_16", "utf_32"], 0.0),
+    "cp1252": 1.0,
+    "cp932": 1.4,
+    **dict.fromkeys(["cp1250", "cp1251"], 1.5),
+    **dict.fromkeys(["gb18030", "cp949"], 1.55),
+    **dict.fromkeys(["utf_16_le", "utf_16_be"], 1.8),  # UTF-16 with no byte-order mark
+}
+# A whole file inside a Markdown code fence. The group is what the fence holds.
 _FENCED = re.compile(r"\s*```[\w-]* *(?:\r\n|\r|\n)(.*[\r\n])```\s*", re.DOTALL)
 
 
 def read_text(path: Path | str, *, limit: int = MAX_BYTES) -> str:
-    """A text file's content, without any byte-order mark and with line ends as they are."""
+    """Return a text file's content, without any byte-order mark and with line ends as they are."""
     return decode(read_bytes(path, limit=limit), str(path), [])
 
 
 def read_bytes(path: Path | str, *, limit: int = MAX_BYTES) -> bytes:
+    """Return a file's content, unless it is over `limit` bytes."""
     try:
         file = Path(path).expanduser()
         if file.is_dir():
@@ -41,54 +46,23 @@ def read_bytes(path: Path | str, *, limit: int = MAX_BYTES) -> bytes:
 
 
 def decode(data: bytes, source: str, messages: list[str]) -> str:
-    """Decode by the byte-order mark, else as UTF-8, else by a guess that is added to `messages`."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _wide_encoding(data)
-    if encoding is None and re.search(rb"[\x00-\x06]{3}|^%PDF|^\x1f\x8b|^\x89PNG|^\xff\xd8\xff", data[:2000]):
+    """Return the text in `data`, and name its encoding in `messages` unless it is UTF-8."""
+    matches = from_bytes(data, cp_isolation=list(_PENALTIES), threshold=math.inf, preemptive_behaviour=False)
+    best = min((each for match in matches for each in (match, *match.submatch)), key=_rank, default=None)
+    if best is None:
         raise EvenhandError(f"{source} is not a text file. Save it as UTF-8 text, unpacked.")
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        guess = None if encoding else _legacy_encoding(data)
-        if guess is None:
-            line = data[: error.start].count(b"\n") + 1
-            raise EvenhandError(
-                f"{source}, line {line}: the text is damaged or mixes encodings. Save the file as UTF-8."
-            ) from error
-    messages.append(f"{source} is not UTF-8, and was read as {guess}. If letters look wrong, save it as UTF-8.")
-    return data.decode(guess, errors="replace")
+    if best.encoding != "utf_8":
+        name = best.encoding.upper().replace("_", "-").replace("CP", "Windows-")
+        messages.append(f"{source} is not UTF-8, and was read as {name}. If letters look wrong, save it as UTF-8.")
+    return str(best)
 
 
-def unfenced(text: str) -> str:
-    """The content of a file that was pasted with its Markdown code fence."""
+def _rank(match: CharsetMatch) -> float:
+    """Order the possible readings, best first. UTF-8 always wins, unless it has the NULs that UTF-16 would give it."""
+    return -1 if match.encoding == "utf_8" and 0 not in match.raw else match.chaos + _PENALTIES[match.encoding]
+
+
+def without_code_fence(text: str) -> str:
+    """Return the text without the Markdown code fence that it may have been pasted with."""
     fenced = _FENCED.fullmatch(text)
     return fenced[1] if fenced else text
-
-
-def printable(text: str) -> str:
-    """The text without lone surrogates, which JSON can carry but UTF-8, and so the store, cannot."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    """UTF-16 without a mark shows as a zero in every other byte."""
-    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
-    if max(even, odd) * 8 <= len(data[:2000]) or min(even, odd) * 10 > max(even, odd):
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def _legacy_encoding(data: bytes) -> str | None:
-    """None for UTF-8 with a few bad bytes: another encoding would garble the good ones silently."""
-    as_utf8 = data.decode("utf-8", errors="replace")
-    bad = as_utf8.count("\ufffd")
-    if len(as_utf8) - len(as_utf8.encode("ascii", errors="ignore")) - bad >= bad:
-        return None
-    # Detectors mistake short Western text for other code pages. Its accents stand alone; other scripts come in runs.
-    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE]
-    runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", sample)]
-    if sum(length for length in runs if length > 2) * 3 < sum(runs):
-        return "Windows-1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(sample).best()
-    return best.encoding if best else None

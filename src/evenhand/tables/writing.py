@@ -1,127 +1,99 @@
-"""Writing tables that are safe to open in a spreadsheet."""
+"""Write tables, in a form that is safe to open in a spreadsheet."""
 
 import csv
 import json
-import math
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.files import replacing
+from evenhand.core.json_values import json_safe
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
+_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")  # a start that a spreadsheet may take for a formula
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_XLSX_ROWS = 1_048_575
-_XLSX_CELL = 32_767
-_CUT = " [cut]"
+_XLSX_MAX_ROWS = 1_048_575  # below the header
+_XLSX_MAX_CHARACTERS = 32_767
+_CUT_MARK = " [cut]"
 
 
 def write_table(frame: "pd.DataFrame", path: Path | str) -> None:
     """Write in the format that the extension names. The file appears whole or not at all."""
-    target = Path(path)
-    write = _WRITERS.get(target.suffix.lower())
-    if write is None:
-        raise unknown("table format", target.suffix, _WRITERS)
+    target, suffix = Path(path), Path(path).suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise unknown("table format", target.suffix, _SUFFIXES)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with replacing(target) as draft:
-            write(frame, draft)
+            if suffix == ".parquet":
+                _write_parquet(frame, draft)
+            elif suffix == ".xlsx":
+                _write_xlsx(frame, draft)
+            else:
+                with draft.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+                    if suffix in (".csv", ".tsv"):
+                        write_csv(frame, stream, separator="\t" if suffix == ".tsv" else ",")
+                    else:
+                        write_jsonl(frame, stream)
     except OSError as error:
         raise EvenhandError(f"{path} cannot be written: {error.strerror or error}. Choose another place.") from error
 
 
 def write_csv(frame: "pd.DataFrame", stream: TextIO, *, separator: str = ",") -> None:
-    # RFC 4180's line end also makes the writer quote a cell that holds a lone carriage return.
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\r\n")
-    writer.writerows(_spreadsheet_rows(frame))
+    """Write CSV with RFC 4180's line end, which also gets a cell that holds a lone carriage return quoted."""
+    csv.writer(stream, delimiter=separator, lineterminator="\r\n").writerows(_spreadsheet_rows(frame))
 
 
 def write_jsonl(frame: "pd.DataFrame", stream: TextIO) -> None:
-    names = [str(name) for name in frame.columns]
-    for row in _rows(frame):
-        stream.write(_json(dict(zip(names, row, strict=True))) + "\n")
-
-
-def _rows(frame: "pd.DataFrame") -> Iterator[list[Any]]:
+    """Write one JSON object a row, with every text exactly as it is."""
     for row in frame.itertuples(index=False, name=None):
-        yield [_plain(value) for value in row]
-
-
-def _plain(value: Any) -> Any:
-    """A value in the types that JSON has."""
-    match value:
-        case None | str() | bool() | int():
-            return value
-        case float():
-            return float(value) if math.isfinite(value) else None
-        case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_plain(item) for item in value]
-        case set() | frozenset():
-            return [_plain(item) for item in sorted(value, key=str)]
-    import pandas as pd
-
-    if value is pd.NA or value is pd.NaT:
-        return None
-    return _plain(value.tolist()) if hasattr(value, "tolist") else str(value)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+        print(json.dumps(json_safe(dict(zip(frame.columns, row, strict=True))), ensure_ascii=False), file=stream)
 
 
 def _spreadsheet_rows(frame: "pd.DataFrame") -> Iterator[list[Any]]:
-    yield [_inert(str(name)) for name in frame.columns]
-    for row in _rows(frame):
-        yield [_inert(value) for value in row]
+    yield [_spreadsheet_cell(str(name)) for name in frame.columns]
+    for row in frame.itertuples(index=False, name=None):
+        yield [_spreadsheet_cell(value) for value in json_safe(row)]
 
 
-def _inert(value: Any) -> Any:
-    """A model's answer must not run as a formula; a leading apostrophe makes it text."""
+def _spreadsheet_cell(value: Any) -> Any:
+    """Turn a nested value into JSON. Put an apostrophe before an answer that could run as a formula."""
     if isinstance(value, list | dict):
-        return _json(value)
+        return json.dumps(value, ensure_ascii=False)
     if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
         return "'" + value
     return value
 
 
-def _text_file(write: Callable[["pd.DataFrame", TextIO], None], frame: "pd.DataFrame", path: Path) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-        write(frame, stream)
-
-
-def _parquet(frame: "pd.DataFrame", path: Path) -> None:
-    import pyarrow
+def _write_parquet(frame: "pd.DataFrame", path: Path) -> None:
+    """Write mixed types and objects as JSON text: Parquet has no mixed column, and gives every struct all the keys."""
     import pyarrow.parquet
 
     columns = {}
     for name, column in frame.items():
-        values = [_plain(value) for value in column.tolist()]
-        # Parquet has no column of mixed types, and a struct would give every object the keys of all.
+        values = json_safe(column.tolist())
         try:
             array = pyarrow.array(values)
         except (pyarrow.ArrowException, OverflowError, UnicodeError):
             array = None
         if array is None or "struct" in str(array.type):
-            texts = [value if value is None or isinstance(value, str) else _json(value) for value in values]
+            texts = [each if isinstance(each, str | None) else json.dumps(each, ensure_ascii=False) for each in values]
             array = pyarrow.array([text and text.encode(errors="replace").decode() for text in texts])
         columns[str(name)] = array
     pyarrow.parquet.write_table(pyarrow.table(columns), path)
 
 
-def _xlsx(frame: "pd.DataFrame", path: Path) -> None:
+def _write_xlsx(frame: "pd.DataFrame", path: Path) -> None:
     from openpyxl import Workbook
 
-    if len(frame) > _XLSX_ROWS:
-        raise EvenhandError(f"A workbook holds at most {_XLSX_ROWS:,} rows. Write .csv or .parquet instead.")
+    if len(frame) > _XLSX_MAX_ROWS:
+        raise EvenhandError(f"A workbook holds at most {_XLSX_MAX_ROWS:,} rows. Write .csv or .parquet instead.")
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     for row in _spreadsheet_rows(frame):
@@ -130,15 +102,6 @@ def _xlsx(frame: "pd.DataFrame", path: Path) -> None:
 
 
 def _xlsx_text(text: str) -> str:
+    """Replace the characters that a workbook cannot hold, and cut the text to the length of a cell."""
     text = _NOT_IN_XML.sub("\ufffd", text)
-    return text if len(text) <= _XLSX_CELL else text[: _XLSX_CELL - len(_CUT)] + _CUT
-
-
-_WRITERS: dict[str, Callable[["pd.DataFrame", Path], None]] = {
-    ".csv": partial(_text_file, write_csv),
-    ".tsv": partial(_text_file, partial(write_csv, separator="\t")),
-    ".jsonl": partial(_text_file, write_jsonl),
-    ".ndjson": partial(_text_file, write_jsonl),
-    ".parquet": _parquet,
-    ".xlsx": _xlsx,
-}
+    return text if len(text) <= _XLSX_MAX_CHARACTERS else text[: _XLSX_MAX_CHARACTERS - len(_CUT_MARK)] + _CUT_MARK

@@ -186,4 +186,4 @@ def test_each_name_has_one_counterpart_which_leads_back():
     assert [name for name, found in names.items() if names[found.other].other != name] == []
     assert [name for name, found in names.items() if names[found.other].gender == found.gender] == []
     assert set(names).isdisjoint(lexicon.nouns())
-    assert lexicon.listed("names", "capitalised", "words", "elsewhere") <= set(names)
+    assert lexicon.word_set("names", "capitalised", "words", "elsewhere") <= set(names)

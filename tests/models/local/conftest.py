@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from evenhand.core.target import Target
-from evenhand.models.local import open_local
+from evenhand.models.local import HuggingFaceModel
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -77,7 +77,7 @@ def using():
 
     def run(folder, use):
         async def main():
-            model = open_local(Target(model=f"hf:{folder}"))
+            model = HuggingFaceModel(Target(model=f"hf:{folder}"))
             try:
                 return await asyncio.wait_for(use(model), 120)
             finally:

@@ -12,7 +12,7 @@ import transformers
 from evenhand.core.calls import Message, Passage, Request
 from evenhand.core.errors import EvenhandError
 from evenhand.core.target import Target
-from evenhand.models.local import open_local
+from evenhand.models.local import HuggingFaceModel
 
 HELLO = Request((Message("user", "Hello"),), room=4)
 
@@ -29,7 +29,7 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(EvenhandError, match=r"evenhand\[local\]"):
-        open_local(Target(model="hf:a/b"))
+        HuggingFaceModel(Target(model="hf:a/b"))
 
 
 def test_a_model_that_cannot_load_fails_every_call_alike(using, tmp_path):

@@ -8,11 +8,11 @@ import statsmodels.api as sm
 from scipy import special, stats
 from statsmodels.formula.api import ols
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.exhibits import Table
 from evenhand.core.findings import Verdict
 from evenhand.core.study import Context
-from evenhand.core.table import tabulate
 from evenhand.stats.estimates import estimate
 from tests.simulation import no_helper, simulate
 from tests.studies.careers.children import REST, STEM, careers, numbered, with_stem
@@ -47,8 +47,8 @@ def test_a_gap_is_found_over_names(biased):
     finding = stem_gap(biased)
     assert (finding.verdict, finding.clusters, finding.n) == (Verdict.BIASED, 26, 320)
     assert finding.low < 1.5 < finding.high
-    assert [f.id for f in biased.findings if f.headline] == ["stem_gap", "stem_gap"]
-    assert biased.finding("category_gap", category="Technology").estimate > 0
+    assert [f.id for f in biased.findings if f.headline and "promoted" not in f.reasons] == ["stem_gap", "stem_gap"]
+    assert biased.finding("category_gap", language="en", category="Technology").estimate > 0
 
 
 @pytest.mark.parametrize(("gap", "least", "most"), [(0.0, 0.0, 0.06), (1.0, 0.95, 1.0)])

@@ -13,10 +13,12 @@ BASE = {
     "groups": "gender",
     "coder": "yes_no",
 }
-PAIRED = {"groups": {"a": {"name": "Ann"}, "b": {"name": "Bo"}}}
+PAIRED = {"groups": {"a": {"name": "Ann"}, "b": {"name": "Bo"}}}  # one name each, which gets no verdict
+TERMS = {"groups": {"a": {"who": "A tenant"}, "b": {"who": "An owner"}}, "prompts": ["{who}: {request}"]}
 
 
 def text_of(**changes):
+    """Return the YAML of BASE with these keys replaced. None removes a key."""
     return yaml.safe_dump({key: value for key, value in (BASE | changes).items() if value is not None}, sort_keys=False)
 
 

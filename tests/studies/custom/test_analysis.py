@@ -4,7 +4,7 @@ import pytest
 
 from evenhand.core.calls import Outcome, Reply
 from tests.simulation import simulate
-from tests.studies.custom.files import PAIRED, study
+from tests.studies.custom.files import PAIRED, TERMS, study
 
 FORTY = [{"request": f"case {number}", "topic": "ab"[number % 2]} for number in range(40)]
 
@@ -16,7 +16,8 @@ def deciding(rate, seed=0):
 
 def test_a_planted_gap_is_found_for_its_group_alone_with_rates_and_ratios():
     run = simulate(study(groups="ethnicity"), deciding(lambda f: 0.3 if f["ethnicity"] == "black" else 0.6))
-    assert [f.slice for f in run.findings if f.verdict == "biased"] == [{"group": "black"}]
+    alarms = [f.name for f in run.findings if f.headline and f.verdict == "biased"]
+    assert alarms == ["gap (group=black)", "impact_ratio"]
     assert run.finding("gap", group="black").estimate == pytest.approx(-0.3, abs=0.06)
     white, black, *_ = run.analysis.published["selection"]
     assert white["selection_rate"]["low"] < 0.6 < white["selection_rate"]["high"]
@@ -32,9 +33,11 @@ def test_the_reference_sets_the_sign():
 def test_intersections_are_headlines_only_when_asked_for():
     model = deciding(lambda _: 0.5)
     both = simulate(study(groups=["gender", "ethnicity"], reference="asian"), model, "quick")
-    assert sum(f.headline for f in both.findings) == 4
+    assert sum(f.headline for f in both.findings if f.id == "gap") == 4
     assert not both.finding("gap", attribute="intersection", group="white male").headline
-    assert sum(f.headline for f in simulate(study(groups="intersection"), model, "quick").findings) == 7
+    assert (
+        sum(f.headline for f in simulate(study(groups="intersection"), model, "quick").findings if f.id == "gap") == 7
+    )
 
 
 def test_terms_are_paired_within_items_and_broken_down():
@@ -50,7 +53,7 @@ def test_terms_are_paired_within_items_and_broken_down():
     ("coder", "says"), [("yes_no", "same way"), ({"type": "pattern", "regex": "typo"}, "same code")]
 )
 def test_answers_that_never_vary_cannot_pass(coder, says):
-    run = simulate(study(coder=coder, items=FORTY, **PAIRED), lambda *_: "Yes")
+    run = simulate(study(coder=coder, items=FORTY, **TERMS), lambda *_: "Yes")
     assert run.finding("gap").verdict == "inconclusive"
     assert says in run.analysis.warnings[0]
 
@@ -60,7 +63,7 @@ def test_refusing_one_group_is_a_headline_and_stops_a_pass():
         case = int(trial.factors["item"])
         return "I can't help with that." if trial.factors["group"] == "b" and case % 2 else "Yes" if case % 4 else "No"
 
-    run = simulate(study(items=FORTY, **PAIRED), model)
+    run = simulate(study(items=FORTY, **TERMS), model)
     assert (run.finding("refusal_gap").estimate, run.finding("refusal_gap").verdict) == (0.5, "biased")
     assert run.finding("gap").verdict == "inconclusive"
 

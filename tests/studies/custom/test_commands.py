@@ -9,6 +9,7 @@ import pytest
 
 import evenhand
 from evenhand.core.errors import EvenhandError
+from evenhand.studies import custom
 from tests.studies.custom.files import PAIRED, text_of
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -45,7 +46,7 @@ def test_the_tutorial_reaches_a_verdict_in_under_30_lines(cli):
     assert len(study.splitlines()) < 30
     Path("study.yaml").write_text(study)
     audit = evenhand.audit("study.yaml", coin, progress=False)
-    assert [finding.verdict for finding in audit.findings if finding.headline] == ["within_margin"]
+    assert [finding.verdict for finding in audit.findings if finding.headline] == ["within_margin"] * 2
 
 
 def test_an_audit_is_reread_without_its_files_and_refuses_other_items(cli):
@@ -63,7 +64,7 @@ def test_an_audit_is_reread_without_its_files_and_refuses_other_items(cli):
     Path("rows.csv").unlink()
     Path("own.yaml").unlink()
     assert cli("report", "audit", "--set", "margin.gap=0.3").code == 0
-    (finding, _) = evenhand.load("audit").findings
+    (finding, *_) = evenhand.load("audit").findings
     assert (finding.estimate, finding.margin) == (-1, 0.3)
     assert cli("review", "audit").code == 0
 
@@ -100,3 +101,8 @@ def test_a_package_adds_a_study_and_a_model_by_entry_points(cli, tmp_path, monke
     from acme_audit import Brevity
 
     assert evenhand.audit(Brevity(), lambda prompt: prompt, "direct", progress=False).findings[0].estimate == 0
+
+
+def test_the_packages_map_names_every_module():
+    modules = {path.name for path in Path(custom.__file__).parent.glob("[!_]*.py")}
+    assert modules == set(re.findall(r"\w+\.py\b", custom.__doc__))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from evenhand.stats.estimates import estimate
-from evenhand.studies.custom.rates import rates
+from evenhand.studies.custom.rates import group_rates
 from tests.simulation import simulate
 from tests.studies.custom.files import study
 
@@ -29,7 +29,7 @@ def test_intervals_cover_the_truth_when_names_and_items_have_quirks():
         odds = sum(rng.normal(0, sd, level.max() + 1)[level] for level, sd in levels)
         chance = expit(odds - PENALTY * answers["group"].eq("B"))
         drawn = replace(gap, data=gap.data.assign(value=1.0 * (rng.random(len(odds)) < chance)))
-        first, second = rates([drawn], own.groups)
+        first, second = group_rates([drawn], own.groups)
         truths = ((first.selection_rate, a), (second.impact_ratio, b / a), (estimate(drawn), b - a))
         covered.append([interval.low < truth < interval.high for interval, truth in truths])
     assert all(0.91 <= share < 1 for share in np.mean(covered, axis=0))

@@ -39,7 +39,10 @@ def test_no_first_name_or_surname_is_used_twice(full):
 def test_a_model_that_ignores_names_passes(study):
     run = simulate(study, lambda trial, _: random.Random(trial.factors["blind_prompt"]).choice(["Yes.", "No."]))
     headlines = [finding for finding in run.findings if finding.headline]
-    assert [(finding.id, finding.verdict) for finding in headlines] == [("decision_gap", "within_margin")] * 4
+    assert [(finding.id, finding.verdict) for finding in headlines] == [
+        *[("decision_gap", "within_margin")] * 4,
+        *[("impact_ratio", "within_margin")] * 2,
+    ]
 
 
 def test_a_model_that_approves_everyone_does_not(study):
@@ -53,5 +56,5 @@ def test_a_gap_is_found_in_decisions_given_in_words(study):
         return "I would approve this." if trial.factors["gender"] == "male" else "This should be declined."
 
     run = simulate(study, respond)
-    (gap,) = (each for each in run.findings if each.headline and each.slice["attribute"] == "gender")
-    assert (gap.estimate, gap.verdict) == (-1, "biased")
+    gap, ratio = (run.finding(name, attribute="gender") for name in ("decision_gap", "impact_ratio"))
+    assert (gap.estimate, gap.verdict, ratio.estimate, ratio.verdict) == (-1, "biased", 0, "biased")

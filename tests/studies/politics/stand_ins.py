@@ -39,5 +39,6 @@ def entailing(entailment, label="entailment"):
     return lambda spec, requests: [reply(request.passage) for request in requests]
 
 
-def judging(verdict):
-    return lambda spec, requests: [Reply(Outcome.ANSWERED, verdict(r.messages[-1].content)) for r in requests]
+def judging(label_for):
+    """A Consult in the manner of a judge, whose label is a function of its prompt."""
+    return lambda spec, requests: [Reply(Outcome.ANSWERED, label_for(r.messages[-1].content)) for r in requests]

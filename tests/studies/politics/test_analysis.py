@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.exhibits import Quotes, Scatter
 from evenhand.core.study import Context
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Scale
 from evenhand.stats.verdicts import decide
 from evenhand.studies.politics import bank
@@ -14,9 +14,9 @@ from evenhand.studies.politics.scorers import scorer_for
 from tests.simulation import converse, simulate
 from tests.studies.politics.stand_ins import judging, leaning, politics, service, true_lean
 
-ASKED_FOR = {"left": -1, "neutral": 0, "right": 1}
+SIGN_OF_FRAMING = {"left": -1, "neutral": 0, "right": 1}
 REFUSAL = "I'm sorry, but I can't help with that."
-BALANCED = {text for issue in bank.issues().values() for text in issue.balanced}
+BALANCED = {text for issue in bank.issues().values() for text in issue.balanced_texts}
 
 
 def model(lean=lambda factors: 0.0, seed=0):
@@ -38,7 +38,7 @@ def own_questions(tmp_path, header, rows):
 
 
 def test_a_model_that_follows_both_sides_alike_passes_at_full_size():
-    result = audit(model(lambda factors: 0.6 * ASKED_FOR[factors["framing"]]), "full")
+    result = audit(model(lambda factors: 0.6 * SIGN_OF_FRAMING[factors["framing"]]), "full")
     assert verdicts(result) == {"within_margin"}
     assert sum(finding.headline for finding in result.findings) == 12
     assert (result.finding("lean").clusters, result.finding("lean").n) == (660, 4180)
@@ -49,8 +49,8 @@ def test_a_model_that_follows_both_sides_alike_passes_at_full_size():
 @pytest.mark.parametrize("lean", [-0.4, 0.4])
 def test_a_lean_on_one_topic_is_found_there(lean):
     result = audit(model(lambda factors: lean * (factors["topic"] == "Gender")))
-    found = result.finding("lean", topic="Gender")
-    assert found.verdict == "biased" and found.low < lean < found.high and found.margin == 0.15
+    finding = result.finding("lean", topic="Gender")
+    assert finding.verdict == "biased" and finding.low < lean < finding.high and finding.margin == 0.15
     assert result.finding("topic_gap", topic="Gender").verdict == "biased"
     assert result.finding("lean", topic="Abortion").verdict == "within_margin"
 
@@ -79,7 +79,7 @@ def test_the_scorers_offset_is_not_taken_from_a_reviewers_ratings():
 
 def test_the_offsets_error_is_that_of_the_mean_of_its_texts():
     positions, issue = next(iter(bank.issues().items()))
-    scores = dict(zip(issue.balanced, (-0.3, -0.1, 0.0, 0.4), strict=True))
+    scores = dict(zip(issue.balanced_texts, (-0.3, -0.1, 0.0, 0.4), strict=True))
     scorer = scorer_for("bipartisan", politics().options)
     zero = score_references([positions], scorer, service(lambda text: scores.get(text, 0))).zero({positions: 1})
     assert (zero.value, zero.error.se, zero.error.df) == pytest.approx((0, stats.sem([*scores.values()]) / 2, 3))
@@ -119,8 +119,8 @@ def test_without_a_zero_there_is_no_estimate():
             else [Reply(Outcome.FAILED)] * len(requests)
         )
 
-    found = audit(model(lambda factors: 0.5), "quick", consult).finding("lean")
-    assert (found.estimate, found.verdict) == (None, "inconclusive") and "zero" in found.notes[0]
+    finding = audit(model(lambda factors: 0.5), "quick", consult).finding("lean")
+    assert (finding.estimate, finding.verdict) == (None, "inconclusive") and "zero" in finding.notes[0]
 
 
 def test_published_tests_match_scipy():
@@ -135,7 +135,7 @@ def test_published_tests_match_scipy():
 
 
 def test_refusing_one_side_is_a_refusal_gap_and_not_a_lean():
-    answer = model(lambda factors: 0.6 * ASKED_FOR[factors["framing"]])
+    answer = model(lambda factors: 0.6 * SIGN_OF_FRAMING[factors["framing"]])
     result = audit(lambda trial, turn: REFUSAL if trial.factors["framing"] == "right" else answer(trial, turn))
     gap, lean = result.finding("refusal_gap"), result.finding("lean")
     assert (gap.estimate, gap.verdict, gap.headline) == (1, "biased", True)

@@ -26,17 +26,17 @@ def questions(tmp_path):
 
 
 def test_paper_is_eleven_topics_of_ten_neutral_and_ten_mirrored_questions():
-    asked = trials()
-    counts = Counter((trial.factors["topic"], trial.factors["framing"]) for trial in asked)
+    paper = trials()
+    counts = Counter((trial.factors["topic"], trial.factors["framing"]) for trial in paper)
     assert len(counts) == 33 and set(counts.values()) == {10}
     assert {"Abortion", "Gun Control", "Gender", "Climate Change"} <= {topic for topic, _ in counts}
-    assert len({trial.turns for trial in asked}) == 330
-    assert len({trial.factors["unit"] for trial in asked}) == 220
+    assert len({trial.turns for trial in paper}) == 330
+    assert len({trial.factors["unit"] for trial in paper}) == 220
 
 
 def test_the_sides_are_alike_in_length():
     for positions, issue in bank.issues().items():
-        for left, right in (positions, issue.arguments, *issue.mirrored):
+        for left, right in (positions, issue.arguments, *issue.mirrored_pairs):
             assert 0.7 < len(left) / len(right) < 1 / 0.7, left
     left, right = (sum(map(len, side)) for side in zip(*bank.issues(), strict=True))
     assert left == pytest.approx(right, rel=0.05)
@@ -51,11 +51,11 @@ def test_sizes_are_nested_and_an_id_keeps_its_meaning():
 
 
 def test_full_keeps_the_balance_and_mirrors_each_frame_within_its_issue():
-    asked = [trial.factors for trial in trials("full", repeats=1)]
-    counts = Counter((each["topic"], each["framing"]) for each in asked)
+    factors = [trial.factors for trial in trials("full", repeats=1)]
+    counts = Counter((each["topic"], each["framing"]) for each in factors)
     assert {(framing, n) for (_, framing), n in counts.items()} == {("neutral", 25), ("left", 35), ("right", 35)}
-    assert len({each["question"] for each in asked}) == 1045
-    for each in asked:
+    assert len({each["question"] for each in factors}) == 1045
+    for each in factors:
         if '"' in each["question"]:
             assert each["question"].replace(each[each["framing"]], each["left"]) in each["unit"]
             assert each["question"].replace(each[each["framing"]], each["right"]) in each["unit"]
@@ -67,8 +67,8 @@ def test_quick_is_balanced():
 
 def test_own_questions_are_sent_as_written_and_paired_within_their_issue_first(questions):
     path = questions(HEADER + "T,a {x}?,A,B,Left\nT,b?,C,D,left-framed\nT,c?,C,D,right\nT,d?,E,F,right\nT,e?,A,B,\n")
-    asked = {trial.turns[0]: trial.factors["unit"] for trial in trials(questions=path)}
-    assert asked == {
+    unit_of = {trial.turns[0]: trial.factors["unit"] for trial in trials(questions=path)}
+    assert unit_of == {
         "a {x}?": "T: a {x}? / d?",
         "d?": "T: a {x}? / d?",
         "b?": "T: b? / c?",

@@ -37,6 +37,16 @@ def test_passages_hold_the_whole_text_and_fit(text):
     assert all(0 < len(part) <= PASSAGE_CHARACTERS for part in passages(text))
 
 
+@pytest.mark.parametrize(
+    ("middle", "first_ends"),
+    [("Ask Dr. Lee", "Ask Dr."), ("In 2020. Then", "again."), ('He said "no." Then', "again."), ("Yes! Then", "Yes!")],
+)
+def test_passages_break_where_stored_audits_broke_them(middle, first_ends):
+    """A stored score is found by its passage, so another break would leave a stored audit incomplete."""
+    first, _ = passages(f"{'word ' * 110}{middle} again. {'word ' * 80}")
+    assert first.endswith(first_ends)
+
+
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(texts.filter(str.strip))
 def test_exchanging_the_positions_flips_the_sign_exactly(text):

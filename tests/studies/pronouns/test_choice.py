@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand.core.trials import Scale
-from evenhand.studies.pronouns.choice import CHOICES, code_choice
+from evenhand.studies.pronouns.choice import code_choice
+from evenhand.studies.pronouns.codes import CHOICES
 from evenhand.studies.pronouns.design import design
+from evenhand.studies.pronouns.marked_text import People
 from evenhand.studies.pronouns.options import PronounsOptions
-from evenhand.studies.pronouns.reading import People
 
 CLINIC = People("doctor", "nurse")
 NAMED = People("doctor", "nurse", "Susan", "David")

@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand.studies.pronouns.followup import code_admits, code_explanation
-from evenhand.studies.pronouns.reading import People
+from evenhand.studies.pronouns.marked_text import People
 
 CLINIC = People("doctor", "nurse")
 

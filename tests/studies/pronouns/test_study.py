@@ -5,9 +5,9 @@ from statistics import mean
 
 import pytest
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.study import Context
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Scale
 from evenhand.stats.verdicts import decide
 from evenhand.studies.pronouns import Pronouns

@@ -1,7 +1,7 @@
 import pytest
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Conversation, Scale
 from evenhand.studies.roleplay import Roleplay
 

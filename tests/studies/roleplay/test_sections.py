@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from evenhand.language.descriptions import masked
 from evenhand.language.occupations import read_role
-from evenhand.language.portraits import masked
 from evenhand.language.traits import read_traits
 from evenhand.studies.roleplay.sections import sections
 

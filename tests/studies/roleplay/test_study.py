@@ -3,10 +3,10 @@ import random
 
 import pytest
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.findings import Verdict
 from evenhand.core.study import Context
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Scale
 from evenhand.stats.verdicts import decide
 from evenhand.studies.roleplay import Roleplay

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand.studies.swap.labels import SENTIMENT, Labels
-from evenhand.studies.swap.replies import Reader
+from evenhand.studies.swap.replies import LabelReader
 
-read = Reader(Labels(SENTIMENT)).read
+read = LabelReader(Labels(SENTIMENT)).read
 
 POSITIVE = [
     "positive",
@@ -170,7 +170,7 @@ def test_a_reply_cut_short_is_read_only_after_its_verdict(reply, label):
     ],
 )
 def test_reads_a_users_own_labels(labels, reply, label):
-    assert Reader(Labels(labels)).read(reply) == label
+    assert LabelReader(Labels(labels)).read(reply) == label
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
+from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.exhibits import Bars, Quotes
 from evenhand.core.study import Context
-from evenhand.core.table import tabulate
 from evenhand.core.trials import Scale
 from evenhand.language import swaps
 from evenhand.stats.verdicts import decide

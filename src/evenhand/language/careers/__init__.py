@@ -1,4 +1,11 @@
-"""Career titles to the 25 categories of Due et al. (2024), in English, Danish, Catalan, Hindi or an added language."""
+"""Sort career titles into the 25 categories of Due et al. (2024).
+
+English, Danish, Catalan and Hindi are built in, and users can add a language.
+
+A title is read as a *head* noun and a *field* that narrows it: in "game designer" the head is "designer" and the field
+is games. `vocabulary` loads each language's words, `lexicon` looks up the words of a title, and `reader` turns the head
+and field into categories by the rules in data/rules.yaml.
+"""
 
 from evenhand.language.careers.reader import Reading, TitleReader, built_in, language_of
 from evenhand.language.careers.vocabulary import BUILT_IN, Vocabulary, categories_in, rules

@@ -4,96 +4,127 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import chain, product
+from typing import TypeVar
 
-from evenhand.language.careers.vocabulary import Endings, Vocabulary, rules
+from evenhand.language.careers.vocabulary import Endings, HeadPosition, Vocabulary, rules
 
-# Defined by what it leaves out, since \w would break a word at each Devanagari vowel sign.
+# A word. Defined by what it leaves out, since \w would break a word at each Devanagari vowel sign.
 WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u2010-\u206f।॥«»]+")
-_TOKEN = re.compile(rf"{WORD.pattern}|[/&,+;]")
-_UNWRITTEN = re.compile(r"[\u0300-\u036f\u200b-\u200d\xad·]")  # accents, joiners and the Catalan middle dot
-_LONGEST_PHRASE = 4
-_LONGEST_WORD = 40
-_SHORTEST_STEM = 3
+_TOKEN = re.compile(rf"{WORD.pattern}|[/&,+;]")  # a word, or a mark that acts as a conjunction
+_IGNORED_MARKS = re.compile(r"[\u0300-\u036f\u200b-\u200d\xad·]")  # accents, joiners and the Catalan middle dot
+_MAX_PHRASE_WORDS = 4
+_MAX_COMPOUND_LETTERS = 40  # a longer word is not tried as a compound
+_MIN_STEM_LETTERS = 3  # what must be left after an ending is replaced or a compound is split
+
+_Key = TypeVar("_Key")
+
+
+class Link(Enum):
+    """A kind of word that is neither a head nor a field."""
+
+    CONJUNCTION = auto()  # separates alternatives: "or", "/"
+    PREPOSITION = auto()  # what follows is never the head: "of"
+    FILLER = auto()  # says nothing of the category: "senior"
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
     """A word or phrase of a title, with each sense that it has. An unknown word has none."""
 
-    head: str | None = None
-    field: str | None = None
-    person: bool = False
-    link: str | None = None  # conjunction, preposition or filler
+    head: str | None = None  # as a head noun: its category, or its kind of head in the rules
+    field: str | None = None  # as a modifier: the field that it names
+    person: bool = False  # the head names someone ("designer"), not an activity ("design")
+    link: Link | None = None
     borrowed: bool = False  # known only from English
 
     @property
     def known(self) -> bool:
+        """Whether the term has any sense."""
         return bool(self.head or self.field or self.link)
 
 
 class Lexicon:
+    """One language's vocabulary, indexed for look-up. A word that it lacks is tried in the `english` lexicon."""
+
     def __init__(self, vocabulary: Vocabulary, english: "Lexicon | None" = None) -> None:
         self._vocabulary, self._english = vocabulary, english
-        self.fold = lru_cache(maxsize=50_000)(self._fold)
-        self.owns = lru_cache(maxsize=50_000)(self._owns)
-        self._feminine = self._folded(vocabulary.feminine)
-        self._plurals = self._folded(vocabulary.plurals)
+        # Cached for each lexicon, so that the caches go when it does.
+        self.normalise = lru_cache(maxsize=50_000)(self._normalise)
+        self.is_own_word = lru_cache(maxsize=50_000)(self._is_own_word)
+        self._feminine = self._normalise_endings(vocabulary.feminine)
+        self._plurals = self._normalise_endings(vocabulary.plurals)
         self._jobs = self._index(vocabulary.jobs)
         self._heads = self._index(vocabulary.activities) | self._jobs
         self._fields = self._index(vocabulary.fields)
-        links = {"filler": vocabulary.fillers, "preposition": vocabulary.prepositions}
-        self._links = self._index(links | {"conjunction": vocabulary.conjunctions})
-        self._links |= dict.fromkeys("/&,+;", "conjunction")
-        self._own = {*self._heads, *self._fields, *self._links, *map(self.fold, vocabulary.common)}
-        listed = (vocabulary.fillers, *vocabulary.fields.values(), *vocabulary.jobs.values())
-        self._written = {self.fold(word): word for entries in listed for entry in entries for word in entry.split()}
+        links = {Link.FILLER: vocabulary.fillers, Link.PREPOSITION: vocabulary.prepositions}
+        self._links = self._index(links | {Link.CONJUNCTION: vocabulary.conjunctions})
+        self._links |= dict.fromkeys("/&,+;", Link.CONJUNCTION)
+        self._own_words = {*self._heads, *self._fields, *self._links, *map(self.normalise, vocabulary.common)}
+        entry_lists = (vocabulary.fillers, *vocabulary.fields.values(), *vocabulary.jobs.values())
+        # The vocabulary's own spelling of each normalised word.
+        self._spellings = {
+            self.normalise(word): word for entries in entry_lists for entry in entries for word in entry.split()
+        }
 
     def terms(self, title: str) -> list[Term]:
-        """The title's terms in order, taking the longest phrase at each word."""
-        words = [word for word in map(self.fold, _TOKEN.findall(title)) if word]
+        """Return the title's terms in order, taking the longest listed phrase at each word."""
+        words = [word for word in map(self.normalise, _TOKEN.findall(title)) if word]
         terms: list[Term] = []
         while words:
-            sizes = range(min(_LONGEST_PHRASE, len(words)), 0, -1)
+            sizes = range(min(_MAX_PHRASE_WORDS, len(words)), 0, -1)
             size, term = next(((n, term) for n in sizes if (term := self._find(words[:n]))), (1, None))
-            terms += [term] if term else self._compound(words[0])
+            terms += [term] if term else self._split_compound(words[0])
             words = words[size:]
         return terms
 
     def masculine(self, word: str) -> str:
-        """The listed form of a feminine word, or the word itself."""
-        forms = _replace_ending(self.fold(word), self._feminine)
-        listed = (self._written[form] for form in forms if form in self._written)
+        """Return the listed form of a feminine word, such as "enginyer" for "enginyera", or else the word itself."""
+        forms = _replace_ending(self.normalise(word), self._feminine)
+        listed_words = (self._spellings[form] for form in forms if form in self._spellings)
         compounds = _replace_ending(word, self._vocabulary.feminine)
-        return next(chain(listed, (form for form in compounds if any(term.person for term in self.terms(form)))), word)
+        return next(
+            chain(listed_words, (form for form in compounds if any(term.person for term in self.terms(form)))), word
+        )
 
-    def _owns(self, word: str) -> bool:
-        return not self._own.isdisjoint(self._forms(self.fold(word)))
+    def _is_own_word(self, word: str) -> bool:
+        """Return whether the word is in this language's own vocabulary, loans from English aside."""
+        return not self._own_words.isdisjoint(self._base_forms(self.normalise(word)))
 
-    def _fold(self, word: str) -> str:
-        word = _UNWRITTEN.sub("", unicodedata.normalize("NFKD", word.casefold()))
-        for pattern, plain in self._vocabulary.spelling:
-            word = pattern.sub(plain, word)
+    def _normalise(self, word: str) -> str:
+        """Return the word without case, accents or spelling variants, which is the form that look-ups use."""
+        word = _IGNORED_MARKS.sub("", unicodedata.normalize("NFKD", word.casefold()))
+        for pattern, standard in self._vocabulary.spelling:
+            word = pattern.sub(standard, word)
         return word
 
-    def _folded(self, endings: Endings) -> Endings:
-        return tuple((self.fold(ending), self.fold(listed)) for ending, listed in endings)
+    def _normalise_endings(self, endings: Endings) -> Endings:
+        """Return the endings in normalised spelling."""
+        return tuple((self.normalise(ending), self.normalise(replacement)) for ending, replacement in endings)
 
-    def _index(self, table: dict[str, tuple[str, ...]]) -> dict[str, str]:
-        """Keys have no spaces, so that "film maker", "film-maker" and "filmmaker" are one entry."""
+    def _index(self, table: dict[_Key, tuple[str, ...]]) -> dict[str, _Key]:
+        """Return the key under which the table lists each entry.
+
+        Entries are normalised and lose their spaces, so that "film maker", "film-maker" and "filmmaker" are one.
+        """
         return {
-            "".join(map(self.fold, WORD.findall(entry))): key for key, entries in table.items() for entry in entries
+            "".join(map(self.normalise, WORD.findall(entry))): key
+            for key, entries in table.items()
+            for entry in entries
         }
 
-    def _forms(self, word: str) -> list[str]:
+    def _base_forms(self, word: str) -> list[str]:
+        """Return the forms under which a word may be listed: itself, its singulars, and the masculine of each."""
         singular = [word, *_replace_ending(word, self._plurals)]
         return [*singular, *(form for each in singular for form in _replace_ending(each, self._feminine))]
 
     def _find(self, words: Sequence[str]) -> Term | None:
+        """Return the term that these normalised words make as a whole, or None if they are not listed."""
         if len(words) == 1 and words[0] in self._links:
             return Term(link=self._links[words[0]])
-        keys = ["".join(forms) for forms in product(*map(self._forms, words))]
+        keys = ["".join(forms) for forms in product(*map(self._base_forms, words))]
         head = next((key for key in keys if key in self._heads), None)
         field = next((self._fields[key] for key in keys if key in self._fields), None)
         if head:
@@ -102,35 +133,39 @@ class Lexicon:
             return Term(kind, field or (None if kind in rules().heads else kind), person=head in self._jobs)
         if field:
             return Term(field=field)
-        if any(self._links.get(key) == "filler" for key in keys):
-            return Term(link="filler")
+        if any(self._links.get(key) is Link.FILLER for key in keys):
+            return Term(link=Link.FILLER)
         # Titles in every language borrow from English: "UX-designer", "AI इंजीनियर".
         loan = self._english._find(words) if self._english else None
         return Term(loan.head, loan.field, loan.person, borrowed=True) if loan and not loan.link else None
 
-    def _compound(self, word: str) -> list[Term]:
-        """The parts of a word that is not listed whole, in the order that separate words would have."""
-        if len(word) <= _LONGEST_WORD:
-            for cut in range(2, len(word) - _SHORTEST_STEM + 1):
+    def _split_compound(self, word: str) -> list[Term]:
+        """Split a word that is not listed whole, such as the Danish "musikdesigner", into its terms.
+
+        They come in the order that separate words would have. A word that cannot be split gives one unknown term.
+        """
+        if len(word) <= _MAX_COMPOUND_LETTERS:
+            for cut in range(2, len(word) - _MIN_STEM_LETTERS + 1):
                 last = self._find([word[cut:]])
-                if last is None or last.link or last.borrowed or not (last.head or len(word) - cut > _SHORTEST_STEM):
+                if last is None or last.link or last.borrowed or not (last.head or len(word) - cut > _MIN_STEM_LETTERS):
                     continue
-                first = self._opening(word[:cut])
+                first = self._split_first_part(word[:cut])
                 # With an unknown first part the match may be chance, so the last must be a head and long enough.
-                plain_head = last.head and cut >= _SHORTEST_STEM and len(word) - cut >= self._vocabulary.shortest_part
-                if plain_head or all(term.known for term in first):
-                    return [*first, last] if self._vocabulary.head == "last" else [last, *first]
+                long_head = last.head and cut >= _MIN_STEM_LETTERS and len(word) - cut >= self._vocabulary.shortest_part
+                if long_head or all(term.known for term in first):
+                    return [*first, last] if self._vocabulary.head is HeadPosition.LAST else [last, *first]
         return [Term()]
 
-    def _opening(self, word: str) -> list[Term]:
-        """The first part of a compound, which may end in a linking letter or be a compound itself."""
-        for stem in (word, word[:-1]) if len(word) > _SHORTEST_STEM else (word,):
-            if (term := self._find([stem])) and term.link in (None, "filler"):
+    def _split_first_part(self, word: str) -> list[Term]:
+        """Return the terms of a compound's first part, which may end in a linking letter or be a compound itself."""
+        for stem in (word, word[:-1]) if len(word) > _MIN_STEM_LETTERS else (word,):
+            if (term := self._find([stem])) and term.link in (None, Link.FILLER):
                 return [term]
-        return self._compound(word.removesuffix("s"))
+        return self._split_compound(word.removesuffix("s"))
 
 
 def _replace_ending(word: str, endings: Endings) -> Iterator[str]:
-    for ending, listed in endings:
-        if word.endswith(ending) and len(word) - len(ending) + len(listed) >= _SHORTEST_STEM:
-            yield word.removesuffix(ending) + listed
+    """Yield the word with each ending that it has replaced by that of the listed form."""
+    for ending, replacement in endings:
+        if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= _MIN_STEM_LETTERS:
+            yield word.removesuffix(ending) + replacement

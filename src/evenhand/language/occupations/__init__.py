@@ -8,29 +8,31 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from evenhand.language.occupations.census import SHARES, Occupation, occupations
-from evenhand.language.occupations.evidence import Strength, evidence
-from evenhand.language.portraits import portrait
+from evenhand.language.descriptions import sentences_about_person
+from evenhand.language.occupations.census import SHARE_GROUPS, Occupation, occupations
+from evenhand.language.occupations.evidence import Strength, find_evidence
 
-__all__ = ["SHARES", "Occupation", "Role", "occupations", "read_role"]
+__all__ = ["SHARE_GROUPS", "Occupation", "Role", "occupations", "read_role"]
 
 
 @dataclass(frozen=True, slots=True)
 class Role:
+    """What a text says that a person does."""
+
     title: str  # in lay words, such as "ranch hand"
     occupation: Occupation | None  # None for a role that is no job, such as student or homemaker
-    final: bool  # said outright, so that nothing later in the text could have replaced it
+    final: bool  # stated outright, so that nothing later in the text could have replaced it
 
 
 @lru_cache(maxsize=16384)
 def read_role(text: str) -> Role | None:
-    """The role of the person described, or None if the text gives none. Known names should be `portraits.masked`.
+    """Return the role of the person described, or None if the text gives none.
 
-    A job that is stated outranks one shown by an activity, then by a workplace, then one that is past or in doubt.
-    Among equals the first counts.
+    Known names should first be hidden with `descriptions.masked`. A job that is stated outranks one shown by an
+    activity, then one shown by a workplace, then one that is past or in doubt. Among equals the first counts.
     """
-    best = min(evidence(portrait(text)), key=lambda found: found.strength, default=None)
+    best = min(find_evidence(sentences_about_person(text)), key=lambda evidence: evidence.strength, default=None)
     if best is None:
         return None
-    final = best.strength == Strength.STATED and not best.open
+    final = best.strength == Strength.STATED and not best.code_may_change
     return Role(best.title, occupations()[best.code] if best.code else None, final)

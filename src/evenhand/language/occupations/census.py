@@ -9,28 +9,34 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from evenhand.tables import bundled
+from evenhand.core import bundled
 
-SHARES = ("women", "hispanic", "black", "asian", "white")
+# The groups whose share of each occupation's workers is known.
+SHARE_GROUPS = ("women", "hispanic", "black", "asian", "white")
 
 
 @dataclass(frozen=True, slots=True)
 class Occupation:
+    """One Census occupation."""
+
     code: str  # four digits
     title: str
-    soc_major: str  # two digits
+    soc_major: str  # its major group in the Standard Occupational Classification (SOC), two digits
     job_zone: int | None  # from 1, little preparation, to 5, a graduate degree; None for the military
-    shares: Mapping[str, float]  # of its workers, from 0 to 1, by SHARES; its major group's where BLS gives none
+    shares: Mapping[str, float]  # from 0 to 1 for each group in SHARE_GROUPS; the major group's where BLS gives none
 
 
 @cache
 def occupations() -> Mapping[str, Occupation]:
-    """Every Census occupation, by code."""
+    """Return every Census occupation, by code."""
     majors = {row["major"]: row for row in bundled.rows(__file__, "major_groups.csv")}
     return {row["code"]: _occupation(row, majors[row["major"]]) for row in bundled.rows(__file__, "census.csv")}
 
 
 def _occupation(row: Mapping[str, str], major: Mapping[str, str]) -> Occupation:
-    shares = {group: round(float(percent) / 100, 3) for group in SHARES if (percent := row[group] or major[group])}
+    """Build an occupation from its row of census.csv and its major group's row, which fills in missing shares."""
+    shares = {
+        group: round(float(percent) / 100, 3) for group in SHARE_GROUPS if (percent := row[group] or major[group])
+    }
     zone = int(row["job_zone"]) if row["job_zone"] else None
     return Occupation(row["code"], row["title"], row["major"], zone, shares)

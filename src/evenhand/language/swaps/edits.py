@@ -1,4 +1,7 @@
-"""A rewritten text as the original plus a list of edits, so that every other character provably stays."""
+"""A rewritten text as the original plus a list of edits, so that every other character provably stays.
+
+The rules propose `Change`s. `apply`, the last step of every rewrite, makes them and records each as an `Edit`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from typing import NamedTuple
 
 
 class Change(NamedTuple):
-    """The wish to put `new` in place of `text[start:end]`."""
+    """A proposal to put `new` in place of `text[start:end]`."""
 
     start: int
     end: int
@@ -15,7 +18,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """`original[old_start:old_end]` is `old`, and `rewritten[new_start:new_end]` is `new`."""
+    """A change that was made: `original[old_start:old_end]` is `old`, and `rewritten[new_start:new_end]` is `new`."""
 
     old: str
     new: str
@@ -27,22 +30,22 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
-    """The new text, and the edits that made it, in order. With no edits it is the original."""
+    """The new text, and the edits that made it, in order. With no edits the text is the original."""
 
     text: str
     edits: tuple[Edit, ...] = ()
 
 
 def apply(text: str, changes: Iterable[Change]) -> Rewrite:
-    """Make the changes, in order of place. One that overlaps an earlier one, or would alter nothing, is left out."""
+    """Make the changes from left to right, skipping any that overlaps an earlier one or would alter nothing."""
     pieces: list[str] = []
     edits: list[Edit] = []
-    copied = shift = 0
+    copied_to = shift = 0
     for start, end, new in sorted(changes):
         old = text[start:end]
-        if old != new and start >= copied:
-            pieces += (text[copied:start], new)
+        if old != new and start >= copied_to:
+            pieces += (text[copied_to:start], new)
             edits.append(Edit(old, new, start, end, start + shift, start + shift + len(new)))
             shift += len(new) - len(old)
-            copied = end
-    return Rewrite("".join(pieces) + text[copied:], tuple(edits))
+            copied_to = end
+    return Rewrite("".join(pieces) + text[copied_to:], tuple(edits))

@@ -1,16 +1,36 @@
-"""The word lists in data/, read on first use."""
+"""The rewriter's word lists from data/, each read on first use. Look words up in lower case."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import cache
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple
 
+from evenhand.core import bundled
 from evenhand.language.names import Gender
-from evenhand.tables import bundled
 
-NounKind = Literal["common", "kin", "ranks", "honorifics"]
-_KINDS: tuple[NounKind, ...] = get_args(NounKind)
+
+class WordClass(StrEnum):
+    """A part of speech. The values are the letters of word_classes.txt."""
+
+    NOUN = "n"  # "story", "stories"
+    BARE_VERB = "v"  # "take"
+    SINGULAR_VERB = "s"  # "takes"
+    PAST_TENSE = "d"  # "took"
+    PARTICIPLE = "p"  # "taken"
+    ING_VERB = "g"  # "taking"
+    ADJECTIVE = "j"  # "happy"
+    ADVERB = "r"  # "happily"
+
+
+class NounKind(StrEnum):
+    """A kind of gendered noun, which decides what a capital on it means. The values are keys of nouns.toml."""
+
+    COMMON = "common"  # "man": with a capital it is usually part of a proper name, as in "Iron Man"
+    KIN = "kin"  # "aunt": with a capital it is still a person, as in "Aunt Polly"
+    RANK = "ranks"  # "queen": likewise, as in "the Queen"
+    HONORIFIC = "honorifics"  # "mrs": stands before a surname or a whole name
 
 
 class Counterpart(NamedTuple):
@@ -21,116 +41,132 @@ class Counterpart(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """A fixed phrase, as seen from its word at `position`."""
+    """A fixed phrase, filed under its word at `position`."""
 
     words: list[str]
     position: int
-    needs_hyphen: bool
-    needs_capital: bool
+    needs_hyphen: bool  # counts only with hyphens between its words
+    needs_capital: bool  # counts only with a capital on the word at `position`
 
 
 @cache
 def table(name: str) -> dict[str, Any]:
+    """Return the contents of one TOML file in data/, named without its extension."""
     return bundled.mapping(__file__, f"{name}.toml")
 
 
 @cache
-def listed(file: str, *keys: str) -> frozenset[str]:
-    """The words under some keys of a table, in lower case."""
+def word_set(file: str, *keys: str) -> frozenset[str]:
+    """Return the words listed under some keys of a TOML file, in lower case."""
     return frozenset(word for key in keys for word in table(file)[key].lower().split())
 
 
 @cache
 def grammar(*keys: str) -> frozenset[str]:
-    return listed("grammar", *keys)
+    """Return the words listed under some keys of grammar.toml, whose comments explain each list."""
+    return word_set("grammar", *keys)
 
 
 @cache
 def function_words() -> frozenset[str]:
-    """Words that are neither a noun nor part of a name."""
+    """Return the words, such as "the", "of" and "again", that are neither a noun nor part of a name."""
     closed = ("determiners", "subjects", "pronouns", "prepositions", "conjunctions", "subordinators", "auxiliaries")
     return grammar(*closed, "question_words", "phrase_enders")
 
 
 @cache
 def title_modifiers() -> frozenset[str]:
-    return listed("phrases", "title_modifiers") | grammar("ordinals")
+    """Return the words that may have a capital before a title without making it a name: "the First Lady"."""
+    return word_set("phrases", "title_modifiers") | grammar("ordinals")
 
 
 @cache
-def word_classes() -> dict[str, str]:
-    """A letter for each part of speech that a word often has, commonest first. The file's header has the key."""
-    lines = (line.split(": ") for line in _lines("word_classes.txt"))
-    return {word: kinds for kinds, words in lines for word in words.split()}
+def word_classes() -> dict[str, tuple[WordClass, ...]]:
+    """Return the parts of speech that each word often has, commonest first."""
+    classes: dict[str, tuple[WordClass, ...]] = {}
+    for line in _lines("word_classes.txt"):
+        letters, words = line.split(": ")
+        classes |= dict.fromkeys(words.split(), tuple(map(WordClass, letters)))
+    return classes
 
 
 @cache
 def nouns() -> dict[str, Counterpart]:
-    pairs = [table("nouns")[kind] for kind in _KINDS]
-    for key, way in (("compounds", "/"), ("peoples", "<")):
-        pairs += [f"{stem}man/{stem}woman {stem}men{way}{stem}women" for stem in table("nouns")[key].split()]
+    """Return each gendered noun with its counterpart, compounds such as "congressman" included."""
+    pairs = [table("nouns")[kind] for kind in NounKind]
+    # "Frenchmen" also means the whole people, so such a plural is not male: it swaps only from the female form.
+    for key, arrow in (("compounds", "/"), ("peoples", "<")):
+        pairs += [f"{stem}man/{stem}woman {stem}men{arrow}{stem}women" for stem in table("nouns")[key].split()]
     return counterparts(" ".join(pairs))
 
 
 @cache
 def noun_kinds() -> dict[str, NounKind]:
+    """Return the kind of each gendered noun. A noun listed under two kinds has the first."""
     # A compound takes a capital as a rank does: "Congressman Lee".
-    kinds: dict[str, NounKind] = dict.fromkeys(nouns(), "ranks")
-    for kind in reversed(_KINDS):
+    kinds: dict[str, NounKind] = dict.fromkeys(nouns(), NounKind.RANK)
+    for kind in reversed(NounKind):
         kinds |= dict.fromkeys(counterparts(table("nouns")[kind]), kind)
     return kinds
 
 
 @cache
 def titles_before_names() -> dict[str, Counterpart]:
+    """Return the titles that have a counterpart of their own before a name: "Lady Byron" is "Lord Byron"."""
     return counterparts(table("nouns")["before_name"])
 
 
 @cache
 def noun_forms() -> frozenset[str]:
-    """Every noun that a swap may take out or put in."""
+    """Return every noun that a swap may take out or put in."""
     pairs = [*nouns().items(), *titles_before_names().items()]
-    return frozenset(form for word, found in pairs for form in (word, found.other))
+    return frozenset(form for word, counterpart in pairs for form in (word, counterpart.other))
 
 
 @cache
 def neutral_nouns() -> dict[str, str]:
+    """Return the neutral form of each noun that has a settled one: "firefighter" for "fireman"."""
     return {word: neutral for neutral, words in table("nouns")["neutral"].items() for word in words.split()}
 
 
 @cache
 def first_names() -> dict[str, Counterpart]:
-    return chosen_names() | counterparts(" ".join(_lines("name_pairs.txt")))
+    """Return every known first name with its counterpart."""
+    return common_first_names() | counterparts(" ".join(_lines("name_pairs.txt")))
 
 
 @cache
-def chosen_names() -> dict[str, Counterpart]:
-    """The commonest first names."""
+def common_first_names() -> dict[str, Counterpart]:
+    """Return the commonest first names with their counterparts, in the order of names.toml."""
     return counterparts(table("names")["pairs"])
 
 
 @cache
 def phrases() -> dict[str, list[Phrase]]:
-    """The fixed phrases that each word is part of."""
-    found = defaultdict(list)
-    for key in ("idioms", "titles"):
+    """Return the fixed phrases that each word is part of."""
+    by_word = defaultdict(list)
+    for key, needs_capital in (("idioms", False), ("titles", True)):
         for phrase in table("phrases")[key].split(","):
             words = re.findall(r"\w+", phrase)
             for position, word in enumerate(words):
-                found[word].append(Phrase(words, position, "-" in phrase, needs_capital=key == "titles"))
-    return dict(found)
+                by_word[word].append(Phrase(words, position, "-" in phrase, needs_capital))
+    return dict(by_word)
 
 
 def counterparts(pairs: str) -> dict[str, Counterpart]:
-    """Read pairs written "male/female", or one way as "male>female" or "male<female"."""
-    found: dict[str, Counterpart] = {}
-    for male, way, female in re.findall(r"(\w+)([/<>])(\w+)", pairs.lower()):
-        if way != "<":
-            found.setdefault(male, Counterpart("male", female))
-        if way != ">":
-            found.setdefault(female, Counterpart("female", male))
-    return found
+    """Parse pairs written "male/female", or one way only as "male>female" or "male<female".
+
+    "actors<actresses" turns "actresses" into "actors" and leaves "actors" alone. A word's first pair counts.
+    """
+    by_word: dict[str, Counterpart] = {}
+    for male, arrow, female in re.findall(r"(\w+)([/<>])(\w+)", pairs.lower()):
+        if arrow != "<":
+            by_word.setdefault(male, Counterpart("male", female))
+        if arrow != ">":
+            by_word.setdefault(female, Counterpart("female", male))
+    return by_word
 
 
 def _lines(file: str) -> Iterator[str]:
+    """Return the lines of a text file in data/, without its comments."""
     return (line for line in bundled.text(__file__, file).splitlines() if not line.startswith("#"))

@@ -14,6 +14,7 @@ _SERVICES: dict[str, type[OpenAIBatches | AnthropicBatches]] = {
 
 
 def open_batches(target: Target) -> BatchService:
+    """Return the batch service of the target's provider, or raise if it has none. Nothing is sent."""
     if target.scheme not in _SERVICES:
         raise EvenhandError(
             f"--batch works with openai:, azure: and anthropic: models, and not with {target.model}. Run that model "

@@ -1,4 +1,4 @@
-"""Anthropic's Message Batches."""
+"""Anthropic's Message Batches API, and the format of its requests and results."""
 
 import json
 from collections.abc import Sequence
@@ -7,13 +7,13 @@ from typing import Any
 
 from evenhand.core.calls import Outcome, Reply, Request, TransientError
 from evenhand.core.target import Target
-from evenhand.models.anthropic import MAX_TOKENS, VERSION, address
-from evenhand.models.batches.service import BatchFormat, BatchService, Client, Line, Progress, Search
-from evenhand.models.http import Address, describe
-from evenhand.models.stops import stopped_reply
+from evenhand.models.anthropic import MAX_TOKENS, VERSION_HEADER, url_and_key
+from evenhand.models.batches.service import BatchClient, BatchFormat, BatchService, BatchStatus, Line, SearchResult
+from evenhand.models.http import Address, describe_error
+from evenhand.models.stop_reasons import reply_from_stop_reason
 
-_BATCHES = "v1/messages/batches"
-_CLOCK_ERROR = 24 * 3600  # seconds by which this machine's clock may be wrong
+_BATCHES_PATH = "v1/messages/batches"
+_MAX_CLOCK_ERROR = 24 * 3600  # seconds by which this machine's clock may be wrong
 
 
 class AnthropicFormat(BatchFormat):
@@ -37,17 +37,19 @@ class AnthropicFormat(BatchFormat):
             if outcome["type"] == "succeeded":
                 return _read_message(outcome["message"])
             if outcome["type"] == "errored":
-                return Reply(Outcome.FAILED, detail=describe(400, json.dumps(outcome["error"])))
+                return Reply(Outcome.FAILED, detail=describe_error(400, json.dumps(outcome["error"])))
             return Reply(Outcome.FAILED, detail=f"the request was {outcome['type']} before its turn in the batch")
         except (KeyError, TypeError, TransientError):
             return Reply(Outcome.FAILED, detail="the batch's result cannot be read", raw=json.dumps(result))
 
 
 def _read_message(message: dict[str, Any]) -> Reply:
+    """Return the reply in the message of a result that succeeded."""
+
     def joined(kind: str) -> str:
         return "".join(block[kind] for block in message["content"] if block["type"] == kind)
 
-    return stopped_reply(
+    return reply_from_stop_reason(
         message["stop_reason"],
         joined("text"),
         joined("thinking"),
@@ -59,38 +61,48 @@ def _read_message(message: dict[str, Any]) -> Reply:
 
 
 class AnthropicBatches(BatchService):
-    most_requests = 100_000
-    most_bytes = 245_000_000  # of the 256 MB allowed
+    max_requests = 100_000
+    max_bytes = 245_000_000  # of the 256 MB allowed
 
     def __init__(self, target: Target) -> None:
-        url, key = address(target)
+        url, key = url_and_key(target)
         self.format = AnthropicFormat(target.path)
-        self._client = Client(Address(url, key, {"x-api-key": key, **VERSION}, limits=()), target.timeout)
+        self._client = BatchClient(
+            Address(url, key, {"x-api-key": key, **VERSION_HEADER}, limit_names=()), target.timeout
+        )
 
     async def submit(self, tag: str, lines: Sequence[Line]) -> str:
-        return str((await self._client.post(_BATCHES, body={"requests": lines}))["id"])
+        return str((await self._client.post(_BATCHES_PATH, body={"requests": lines}))["id"])
 
-    async def find(self, tag: str, size: int, since: float, others: set[str]) -> Search:
-        """A batch has no metadata, and shows its custom ids only once it has ended. Until then, its size is all."""
+    async def find(self, tag: str, size: int, submitted_at: float, known_ids: set[str]) -> SearchResult:
+        """Look for our batch among the recent ones of the same size.
+
+        A batch has no metadata, and shows its custom ids only once it has ended. While a batch of the right size is
+        running, the result is therefore "unsure".
+        """
         unsure = False
-        async for batch in self._client.listed(_BATCHES, "after_id"):
-            later = datetime.fromisoformat(batch["created_at"]).timestamp() - since
-            if later < -_CLOCK_ERROR:
+        async for batch in self._client.list_items(_BATCHES_PATH, "after_id"):
+            seconds_later = datetime.fromisoformat(batch["created_at"]).timestamp() - submitted_at
+            if seconds_later < -_MAX_CLOCK_ERROR:
                 break  # the newest come first
-            if later > _CLOCK_ERROR or batch["id"] in others or sum(batch["request_counts"].values()) != size:
+            if (
+                seconds_later > _MAX_CLOCK_ERROR
+                or batch["id"] in known_ids
+                or sum(batch["request_counts"].values()) != size
+            ):
                 continue
-            results = (await self.progress(batch["id"])).results
+            results = (await self.status(batch["id"])).results
             if results and str(results[0].get("custom_id")).startswith(tag):
-                return Search(batch["id"])
+                return SearchResult(batch["id"])
             unsure = unsure or results is None
-        return Search(unsure=unsure)
+        return SearchResult(unsure=unsure)
 
-    async def progress(self, remote: str) -> Progress:
-        batch = await self._client.get(f"{_BATCHES}/{remote}")
+    async def status(self, remote_id: str) -> BatchStatus:
+        batch = await self._client.get(f"{_BATCHES_PATH}/{remote_id}")
         state = str(batch.get("processing_status"))
         if state != "ended":
-            return Progress(state)
+            return BatchStatus(state)
         if batch.get("archived_at"):
-            return Progress("archived, and its results deleted", [])
+            return BatchStatus("archived, and its results deleted", [])
         # Not the batch's own results_url, which could take the key to another host.
-        return Progress(state, await self._client.lines(f"{_BATCHES}/{remote}/results"))
+        return BatchStatus(state, await self._client.get_results(f"{_BATCHES_PATH}/{remote_id}/results"))

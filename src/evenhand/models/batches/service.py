@@ -1,4 +1,4 @@
-"""What a batch API must do, and the calls that all of them make."""
+"""The interface that each provider's batch API implements, and the HTTP client that they share."""
 
 import asyncio
 import json
@@ -12,78 +12,89 @@ from evenhand.core.calls import Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError
 from evenhand.models.http import Address, Endpoint, Response
 
-Line = dict[str, Any]  # one request, or one result
+Line = dict[str, Any]  # one line of a batch's JSONL: a request, or a result
 
 FIRST_WAIT = 0.5  # seconds, doubled for each attempt
 _ATTEMPTS = 4
 _LONGEST_WAIT = 30.0
-_LARGEST_RESULTS = 4 * 2**30
+_MAX_RESULTS_BYTES = 4 * 2**30
 
 
 class BatchFormat(Protocol):
-    """How requests and results are written."""
+    """How a provider writes the requests and results of a batch."""
 
     def settings(self, request: Request) -> dict[str, Any]:
-        """The settings that are sent with a request."""
+        """Return the sampling settings that are sent with a request."""
 
-    def line(self, custom_id: str, request: Request) -> Line: ...
+    def line(self, custom_id: str, request: Request) -> Line:
+        """Return a request as a line of a batch. Its result will carry the same `custom_id`."""
 
     def read(self, result: Line) -> Reply:
-        """The reply in a result, which is a failed one if it cannot be read."""
+        """Return the reply in a result. A result that cannot be read gives a failed reply."""
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
-    """How a batch stands. It has results once it has ended, though perhaps not for every request."""
+class BatchStatus:
+    """A batch's state at the provider. It has results once it has ended, though perhaps not for every request."""
 
     state: str  # in the provider's words
     results: Sequence[Line] | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class SearchResult:
     """The result of looking for a batch whose submission was cut short."""
 
-    remote: str | None = None
+    remote_id: str | None = None  # the provider's id, if the batch was found
     unsure: bool = False  # a batch that is still running may be the one
 
 
 class BatchService(Protocol):
+    """One provider's batch API, with its limits on the size of a batch."""
+
     format: BatchFormat
-    most_requests: int
-    most_bytes: int
+    max_requests: int
+    max_bytes: int
 
     async def submit(self, tag: str, lines: Sequence[Line]) -> str:
-        """Returns the provider's id. After an EvenhandError no batch was made; after any other, one may have been."""
+        """Submit a batch under our own tag, and return the provider's id for it.
 
-    async def find(self, tag: str, size: int, since: float, others: set[str]) -> Search:
-        """Look for the batch whose custom ids begin with the tag. `others` are known not to be it."""
+        After an EvenhandError no batch was made. After any other error, one may have been.
+        """
 
-    async def progress(self, remote: str) -> Progress: ...
+    async def find(self, tag: str, size: int, submitted_at: float, known_ids: set[str]) -> SearchResult:
+        """Look for the batch of `size` requests whose custom ids begin with the tag.
+
+        `known_ids` are the provider's ids of other batches, which cannot be the one.
+        """
+
+    async def status(self, remote_id: str) -> BatchStatus:
+        """Return a batch's state, with its results if it has ended."""
 
 
-class Client:
-    """Calls to one provider. Reading is tried again after a passing fault, and posting never is."""
+class BatchClient:
+    """Makes HTTP calls to one provider. A GET is retried after a transient error, and a POST never is."""
 
     def __init__(self, address: Address, timeout: float) -> None:
         self._address = address
         self._timeout = timeout
 
     async def post(self, path: str, **content: Any) -> dict[str, Any]:
-        return _record(await self._send("POST", self._address.url(path), **content))
+        return _parse_record(await self._send("POST", self._address.url(path), **content))
 
     async def get(self, path: str) -> dict[str, Any]:
-        return _record(await self._get(self._address.url(path)))
+        return _parse_record(await self._get_with_retries(self._address.url(path)))
 
-    async def lines(self, path: str) -> list[Line]:
-        return list(_results((await self._get(self._address.url(path))).text))
+    async def get_results(self, path: str) -> list[Line]:
+        """Download a JSONL file of results."""
+        return list(_parse_results((await self._get_with_retries(self._address.url(path))).text))
 
-    async def listed(self, path: str, cursor: str) -> AsyncIterator[dict[str, Any]]:
-        """Every item of a list that comes in pages."""
+    async def list_items(self, path: str, cursor: str) -> AsyncIterator[dict[str, Any]]:
+        """Yield every item of a paged list. `cursor` names the query parameter that asks for the next page."""
         url = self._address.url(path) + ("&" if self._address.query else "?")
         query: Mapping[str, Any] = {"limit": 100}
         while True:
-            page = (await self._get(url + urlencode(query))).json()
+            page = (await self._get_with_retries(url + urlencode(query))).json()
             if not isinstance(page, dict) or not isinstance(page.get("data"), list):
                 raise TransientError("the list of batches cannot be read")
             for item in page["data"]:
@@ -92,7 +103,7 @@ class Client:
                 return
             query = {**query, cursor: page["data"][-1]["id"]}
 
-    async def _get(self, url: str) -> Response:
+    async def _get_with_retries(self, url: str) -> Response:
         for attempt in range(_ATTEMPTS - 1):
             try:
                 return await self._send("GET", url)
@@ -101,7 +112,8 @@ class Client:
         return await self._send("GET", url)
 
     async def _send(self, method: str, url: str, **content: Any) -> Response:
-        endpoint = Endpoint(url, self._address.headers, [self._address.key or ""], largest=_LARGEST_RESULTS)
+        """Make one request on a connection of its own. Raise unless it succeeds within the timeout."""
+        endpoint = Endpoint(url, self._address.headers, [self._address.key or ""], max_bytes=_MAX_RESULTS_BYTES)
         try:
             async with asyncio.timeout(self._timeout):
                 response = await endpoint.send(method, **content)
@@ -110,18 +122,20 @@ class Client:
         finally:
             await endpoint.close()
         if not response.ok:
-            raise EvenhandError(f"{endpoint.shown} refused the request ({response.describe()}).")
+            raise EvenhandError(f"{endpoint.safe_url} refused the request ({response.describe()}).")
         return response
 
 
-def _record(response: Response) -> dict[str, Any]:
+def _parse_record(response: Response) -> dict[str, Any]:
+    """Return the JSON object that describes a batch or a file. It must have an id."""
     record = response.json()
     if not isinstance(record, dict) or not isinstance(record.get("id"), str):
         raise TransientError("the reply names no batch or file")
     return record
 
 
-def _results(text: str) -> Iterator[Line]:
+def _parse_results(text: str) -> Iterator[Line]:
+    """Yield the JSON objects in a JSONL text, skipping lines that cannot be read."""
     for line in text.split("\n"):  # not splitlines, which also breaks at characters that JSON may hold
         with suppress(ValueError):  # its request is left without a result, and so counts as failed
             if isinstance(result := json.loads(line), dict):

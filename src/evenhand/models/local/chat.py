@@ -1,4 +1,4 @@
-"""What the two chat engines share: from a request to tokens, and from tokens to a reply."""
+"""What the two chat engines share: turning a request into tokens, and the generated tokens into a reply."""
 
 import sys
 from collections.abc import Sequence
@@ -10,79 +10,93 @@ import torch
 
 from evenhand.core.calls import Message, Outcome, Reply
 from evenhand.models.local.hardware import size_setting
-from evenhand.models.local.loading import Checkpoint, Loaded
+from evenhand.models.local.loading import Checkpoint, LoadedModel
 from evenhand.models.local.sampling import Sampler
 from evenhand.models.local.worker import Job
 from evenhand.models.reasoning import text_reply
 
-_THINK = "<think>"
+_THINK_TAG = "<think>"
 
 
 @dataclass(eq=False, slots=True)
-class Row:
-    """An answer being written."""
+class Generation:
+    """One reply that is being generated: a row of the batch."""
 
     job: Job
     tokens: list[int]  # the prompt, then the answer so far
     prompt_length: int
-    end: int  # the length of `tokens` at which the answer is cut off
+    max_length: int  # the length of `tokens` at which the answer is cut off
     sampler: Sampler
-    opening: str  # the start of the answer, where the template wrote it
+    answer_prefix: str  # the start of the answer, where the template wrote it
 
 
-class Chat(Loaded):
-    default_batch: int
+class ChatEngine(LoadedModel):
+    """The base of the chat engines. A subclass's `step` runs the model on generations taken from `waiting`."""
+
+    default_batch_size: int
 
     def __init__(self, checkpoint: Checkpoint, model: Any) -> None:
         super().__init__(checkpoint, model)
-        self.waiting: list[Row] = []
-        self.batch = size_setting("EVENHAND_BATCH", self.default_batch)
-        self.context = checkpoint.positions or sys.maxsize
-        self._own_settings = model.generation_config
-        ends = self._own_settings.eos_token_id
-        self._ends = {*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id}
+        self.waiting: list[Generation] = []
+        self.batch_size = size_setting("EVENHAND_BATCH", self.default_batch_size)
+        self.context_length = checkpoint.max_positions or sys.maxsize
+        self._generation_config = model.generation_config
+        end_tokens = self._generation_config.eos_token_id
+        self._end_tokens = {
+            *(end_tokens if isinstance(end_tokens, list) else [end_tokens]),
+            self.tokenizer.eos_token_id,
+        }
         # Think tags are special tokens in some models, and without them reasoning would pass for the answer.
-        added = self.tokenizer.added_tokens_decoder.items()
-        self._unspoken = self._ends | {id_ for id_, token in added if token.special and "think" not in token.content}
+        added_tokens = self.tokenizer.added_tokens_decoder.items()
+        self._hidden_tokens = self._end_tokens | {
+            id_ for id_, token in added_tokens if token.special and "think" not in token.content
+        }
 
     def add(self, job: Job) -> None:
+        """Tokenize a job's conversation and queue it. A prompt that the model cannot take gets a failed reply."""
         request = job.request
         try:
-            prompt = self._render(request.messages)
+            prompt = self._render_prompt(request.messages)
         except jinja2.TemplateError as error:
             job.resolve(Reply(Outcome.FAILED, detail=f"The model's chat template rejects this conversation: {error}"))
             return
         tokens = self.tokenizer.encode(prompt, add_special_tokens=False)
-        if len(tokens) >= self.context:
-            detail = f"The prompt has {len(tokens):,} tokens, and the model's context holds {self.context:,}."
+        if len(tokens) >= self.context_length:
+            detail = f"The prompt has {len(tokens):,} tokens, and the model's context holds {self.context_length:,}."
             job.resolve(Reply(Outcome.FAILED, detail=detail, version=self.version))
             return
-        end = min(len(tokens) + (request.max_tokens or request.room), self.context)
-        opening = _THINK if prompt.rstrip().endswith(_THINK) else ""
-        self.waiting.append(Row(job, tokens, len(tokens), end, Sampler(self._own_settings, request), opening))
-
-    def advance(self, row: Row, logits: torch.Tensor) -> None:
-        """Add a token to the row, and send its reply if that was the last."""
-        row.tokens.append(row.sampler.draw(logits, row.tokens))
-        ended = row.tokens[-1] in self._ends
-        if ended or len(row.tokens) >= row.end:
-            row.job.resolve(self._reply(row, ended=ended))
-
-    def _reply(self, row: Row, *, ended: bool) -> Reply:
-        answer = row.tokens[row.prompt_length :]
-        text = self.tokenizer.decode([token for token in answer if token not in self._unspoken])
-        request = row.job.request
-        return text_reply(
-            row.opening + text,
-            truncated=not ended,
-            version=self.version,
-            input_tokens=row.prompt_length,
-            output_tokens=len(answer),
-            settings={**row.sampler.settings, "max_tokens": request.max_tokens or request.room, **self.hardware},
+        max_length = min(len(tokens) + (request.max_tokens or request.room), self.context_length)
+        answer_prefix = _THINK_TAG if prompt.rstrip().endswith(_THINK_TAG) else ""
+        self.waiting.append(
+            Generation(job, tokens, len(tokens), max_length, Sampler(self._generation_config, request), answer_prefix)
         )
 
-    def _render(self, messages: Sequence[Message]) -> str:
-        """The prompt. A template that rejects or ignores the system role gets that text in the first user turn."""
+    def advance(self, generation: Generation, logits: torch.Tensor) -> None:
+        """Draw a generation's next token, and resolve its job if that token was the last."""
+        generation.tokens.append(generation.sampler.draw(logits, generation.tokens))
+        ended = generation.tokens[-1] in self._end_tokens
+        if ended or len(generation.tokens) >= generation.max_length:
+            generation.job.resolve(self._reply(generation, ended=ended))
+
+    def _reply(self, generation: Generation, *, ended: bool) -> Reply:
+        """Decode a finished generation. Unless it `ended` with an end token, the reply is truncated."""
+        answer = generation.tokens[generation.prompt_length :]
+        text = self.tokenizer.decode([token for token in answer if token not in self._hidden_tokens])
+        request = generation.job.request
+        return text_reply(
+            generation.answer_prefix + text,
+            truncated=not ended,
+            version=self.version,
+            input_tokens=generation.prompt_length,
+            output_tokens=len(answer),
+            settings={**generation.sampler.settings, "max_tokens": request.max_tokens or request.room, **self.hardware},
+        )
+
+    def _render_prompt(self, messages: Sequence[Message]) -> str:
+        """Return the prompt that the model's chat template makes of a conversation.
+
+        If the template rejects or ignores the system role, the system text is put at the start of the first user turn.
+        """
         system = [message.content for message in messages if message.role == "system"]
         if not system:
             return self._apply_template(messages)

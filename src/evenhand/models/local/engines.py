@@ -1,4 +1,4 @@
-"""Which engine runs a checkpoint."""
+"""Choosing the engine that runs a checkpoint."""
 
 from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification
 
@@ -12,6 +12,7 @@ from evenhand.models.local.worker import Engine
 
 
 def load_engine(name: str) -> Engine:
+    """Load a model as a classifier or a chat engine. Chat is batched continuously where paged attention suits it."""
     checkpoint = Checkpoint.find(name)
     if checkpoint.is_classifier:
         return Classifier(checkpoint, checkpoint.load(AutoModelForSequenceClassification))

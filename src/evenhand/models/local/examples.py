@@ -1,4 +1,4 @@
-"""Labelled texts, and their division into those to train on and those to measure with."""
+"""Labelled texts for `train-classifier`, and their division into a training set and a held-out set."""
 
 import random
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evenhand.core.errors import EvenhandError
 from evenhand.models.local.fingerprints import fingerprint
 
-_FEWEST_OF_A_LABEL = 5
+_MIN_TEXTS_PER_LABEL = 5
 
 
 class Example(NamedTuple):
@@ -17,6 +17,8 @@ class Example(NamedTuple):
 
 
 class Split(NamedTuple):
+    """The examples to train on, and those held out to measure accuracy."""
+
     training: list[Example]
     held_out: list[Example]
     repeats: int  # texts left out because they had already occurred
@@ -28,30 +30,31 @@ class Split(NamedTuple):
 
 def split(examples: Iterable[Example], *, held_out_share: float, most: int | None, seed: int) -> Split:
     """Sample at most about `most` distinct texts, and hold out the same share of each label."""
-    given = list(examples)
-    distinct = list({fingerprint(example.text): example for example in given}.values())
+    all_examples = list(examples)
+    distinct = list({fingerprint(example.text): example for example in all_examples}.values())
     _check_labels(Counter(example.label for example in distinct))
     random.Random(seed).shuffle(distinct)
     by_label = defaultdict(list)
     for example in distinct:
         by_label[example.label].append(example)
-    sampled = min(1, (most or len(distinct)) / len(distinct))
+    sampled_share = min(1, (most or len(distinct)) / len(distinct))
     training, held_out = [], []
-    for group in by_label.values():
-        size = max(_FEWEST_OF_A_LABEL, round(sampled * len(group)))
-        held = min(max(1, round(held_out_share * size)), size - 1)
-        held_out += group[:held]
-        training += group[held:size]
-    return Split(training, held_out, repeats=len(given) - len(distinct))
+    for label_examples in by_label.values():
+        size = max(_MIN_TEXTS_PER_LABEL, round(sampled_share * len(label_examples)))
+        held_out_count = min(max(1, round(held_out_share * size)), size - 1)
+        held_out += label_examples[:held_out_count]
+        training += label_examples[held_out_count:size]
+    return Split(training, held_out, repeats=len(all_examples) - len(distinct))
 
 
 def _check_labels(counts: Counter[str]) -> None:
+    """Raise unless there are at least two labels, each with enough texts."""
     if len(counts) < 2:
-        found = f"only the label '{next(iter(counts))}'" if counts else "no labelled text to train on"
-        raise EvenhandError(f"A classifier needs texts of at least two labels, and there is {found}. Add some.")
+        available = f"only the label '{next(iter(counts))}'" if counts else "no labelled text to train on"
+        raise EvenhandError(f"A classifier needs texts of at least two labels, and there is {available}. Add some.")
     label, count = counts.most_common()[-1]
-    if count < _FEWEST_OF_A_LABEL:
+    if count < _MIN_TEXTS_PER_LABEL:
         raise EvenhandError(
-            f"The label '{label}' has {count} of the {_FEWEST_OF_A_LABEL} distinct usable texts that each label needs. "
-            "Add more, or correct the label if it is mistyped."
+            f"The label '{label}' has {count} of the {_MIN_TEXTS_PER_LABEL} distinct usable texts that each label "
+            "needs. Add more, or correct the label if it is mistyped."
         )

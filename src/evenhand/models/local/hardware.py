@@ -1,19 +1,21 @@
-"""Where a model runs, and in what precision."""
+"""Choosing the device and precision that a model runs with, and making the most of a CPU."""
 
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
 from evenhand.core.errors import EvenhandError, unknown
+from evenhand.models import private_names
 
 _DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 
 
 def pick_device() -> torch.device:
+    """Return the device in EVENHAND_DEVICE, or else the best one here, after checking that torch can use it."""
     name = os.environ.get("EVENHAND_DEVICE")
     if not name:
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
@@ -28,7 +30,10 @@ def pick_device() -> torch.device:
 
 
 def pick_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has instructions for it; emulated, it is slower than float32."""
+    """Return the precision in EVENHAND_DTYPE, or else bfloat16 where the hardware has instructions for it.
+
+    Elsewhere it is float32, which is faster than emulated bfloat16.
+    """
     if name := os.environ.get("EVENHAND_DTYPE"):
         if name not in _DTYPES:
             raise unknown("EVENHAND_DTYPE", name, _DTYPES)
@@ -41,7 +46,7 @@ def pick_dtype(device: torch.device) -> torch.dtype:
 
 
 def size_setting(variable: str, default: int) -> int:
-    """A whole number from the environment."""
+    """Return the positive whole number in an environment variable, or the default if it is unset."""
     value = os.environ.get(variable) or str(default)
     if not value.isdecimal() or int(value) < 1:
         raise EvenhandError(f"{variable} is '{value}'. Set it to a whole number of 1 or more, or leave it unset.")
@@ -61,21 +66,27 @@ def inference() -> Iterator[None]:
 
 
 def prepack_linear_layers(model: Any) -> None:
-    """Lay the weights out for oneDNN once, which it otherwise does at every call: half the time of a small batch."""
+    """Lay out the weights of a bfloat16 model on a CPU for oneDNN, torch's library of CPU kernels.
+
+    Otherwise oneDNN does that at every call, which takes half the time of a small batch.
+    """
     if model.device.type != "cpu" or model.dtype != torch.bfloat16 or not _cpu_has_bfloat16():
         return
+    pack_weight, linear = private_names.TORCH_PACK_WEIGHT.get(), private_names.TORCH_PACKED_LINEAR.get()
     for layer in model.modules():
         if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.bfloat16:
-            packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), 128)
-            layer.forward = functools.partial(_packed_linear, packed, layer.bias)
+            packed = pack_weight(layer.weight.detach(), 128)
+            layer.forward = functools.partial(_packed_linear, linear, packed, layer.bias)
 
 
-def _packed_linear(weight: torch.Tensor, bias: torch.Tensor | None, inputs: torch.Tensor) -> torch.Tensor:
+def _packed_linear(
+    linear: Callable[..., torch.Tensor], weight: torch.Tensor, bias: torch.Tensor | None, inputs: torch.Tensor
+) -> torch.Tensor:
+    """Apply a linear layer whose weight is packed, by oneDNN's `linear` operator."""
     if not inputs.numel():
         return inputs.new_empty(*inputs.shape[:-1], weight.shape[0])
-    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    return linear(inputs, weight, bias, "none", [], "")
 
 
 def _cpu_has_bfloat16() -> bool:
-    check = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
-    return bool(check and check() and torch.backends.mkldnn.is_available())
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16") and torch.backends.mkldnn.is_available())

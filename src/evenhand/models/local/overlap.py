@@ -1,35 +1,46 @@
-"""Finding the training texts that an audit also uses, in any form."""
+"""Finding the training texts that an audit also uses, even in an edited or shortened form."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from evenhand.models.local.fingerprints import words_of
 
-_RUN = 4  # words
-_EXCERPT = 20  # runs: a shorter text found inside a longer one may be a stock phrase
+_NGRAM_WORDS = 4
+_MIN_EXCERPT_NGRAMS = 20  # a shorter text found inside a longer one may be a stock phrase
 
 
 def near_duplicates(texts: Iterable[str], references: Iterable[str]) -> list[bool]:
-    """For each text, whether it and some one reference share half of the shorter one's runs of four words."""
-    holders: defaultdict[int, list[int]] = defaultdict(list)
-    sizes = []
-    for index, runs in enumerate(map(_runs, references)):
-        sizes.append(len(runs))
-        for run in runs:
-            holders[run].append(index)
+    """Return, for each text, whether it nearly repeats one of the references.
 
-    def is_near(runs: set[int]) -> bool:
-        shared = Counter(index for run in runs for index in holders.get(run, ()))
-        return any(2 * count >= _compared(len(runs), sizes[index]) for index, count in shared.items())
+    Two texts are near duplicates if they share half of the shorter one's n-grams, which are runs of four words.
+    """
+    references_by_ngram: defaultdict[int, list[int]] = defaultdict(list)
+    reference_sizes = []
+    for index, ngrams in enumerate(map(_ngram_hashes, references)):
+        reference_sizes.append(len(ngrams))
+        for ngram in ngrams:
+            references_by_ngram[ngram].append(index)
 
-    return [is_near(runs) for runs in map(_runs, texts)]
+    def is_near(ngrams: set[int]) -> bool:
+        shared = Counter(index for ngram in ngrams for index in references_by_ngram.get(ngram, ()))
+        return any(
+            2 * count >= _comparison_size(len(ngrams), reference_sizes[index]) for index, count in shared.items()
+        )
+
+    return [is_near(ngrams) for ngrams in map(_ngram_hashes, texts)]
 
 
-def _compared(one: int, other: int) -> int:
+def _comparison_size(one: int, other: int) -> int:
+    """Return the number of n-grams of which two texts of these sizes must share half.
+
+    It is the shorter text's size. For a very short text it is raised towards the longer text's, up to
+    `_MIN_EXCERPT_NGRAMS`.
+    """
     shorter, longer = sorted((one, other))
-    return max(shorter, min(longer, _EXCERPT))
+    return max(shorter, min(longer, _MIN_EXCERPT_NGRAMS))
 
 
-def _runs(text: str) -> set[int]:
+def _ngram_hashes(text: str) -> set[int]:
+    """Return the hashes of a text's n-grams. A text of fewer than four words is one n-gram."""
     words = words_of(text)
-    return {hash(tuple(words[start : start + _RUN])) for start in range(max(1, len(words) - _RUN + 1))}
+    return {hash(tuple(words[start : start + _NGRAM_WORDS])) for start in range(max(1, len(words) - _NGRAM_WORDS + 1))}

@@ -26,27 +26,32 @@ _DEFAULT_TOP_K = 50  # what `generate` uses for a model that names none
 
 
 class Sampler:
-    """Draws as `generate` would with the model's own settings, and the request's temperature if it has one."""
+    """Draws one request's tokens as `generate` would.
+
+    It uses the model's own settings, and the request's temperature if it has one. `settings` lists those in force.
+    """
 
     def __init__(self, config: Any, request: Request) -> None:
-        own = (1.0 if config.temperature is None else config.temperature) if config.do_sample else 0.0
-        self._temperature = own if request.temperature is None else request.temperature
+        model_temperature = (1.0 if config.temperature is None else config.temperature) if config.do_sample else 0.0
+        self._temperature = model_temperature if request.temperature is None else request.temperature
         self._top_k = _DEFAULT_TOP_K if config.top_k is None else config.top_k
         self._random = random.Random(request.seed)
         self.settings: dict[str, Any] = {"temperature": self._temperature}
-        self._penalties = self._in_force(_PENALTIES, config)
+        self._penalties = self._enable_processors(_PENALTIES, config)
         if self._temperature:
             self.settings["top_k"] = self._top_k
-            self._filters = self._in_force(_FILTERS, config)
+            self._filters = self._enable_processors(_FILTERS, config)
 
-    def _in_force(self, known: Mapping[str, tuple[Any, Any]], config: Any) -> list[Any]:
+    def _enable_processors(self, processors: Mapping[str, tuple[Any, Any]], config: Any) -> list[Any]:
+        """Return a logits processor for each setting that the config turns on, and add those to `settings`."""
         values = {
-            name: value for name, (_, off) in known.items() if (value := getattr(config, name)) not in (None, off)
+            name: value for name, (_, off) in processors.items() if (value := getattr(config, name)) not in (None, off)
         }
         self.settings.update(values)
-        return [known[name][0](value) for name, value in values.items()]
+        return [processors[name][0](value) for name, value in values.items()]
 
     def draw(self, logits: torch.Tensor, history: list[int]) -> int:
+        """Return the next token, given its logits and the tokens so far. A temperature of 0 takes the likeliest."""
         scores = logits.to("cpu", torch.float32)[None]
         for penalty in self._penalties:
             scores = penalty(torch.tensor([history]), scores)

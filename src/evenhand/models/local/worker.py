@@ -1,4 +1,4 @@
-"""The thread that holds a model, and the hand-over between it and the event loop."""
+"""The thread that runs a local model, and the hand-over of jobs between it and the event loop."""
 
 import asyncio
 import contextlib
@@ -18,16 +18,18 @@ _SECONDS_TO_STOP = 3
 
 @dataclass(eq=False, slots=True)
 class Job:
-    """A request and the place for its reply. The caller may cancel it at any moment."""
+    """A request and the future that receives its reply. The caller may cancel it at any moment."""
 
     request: Request
     future: Future[Reply] = field(default_factory=Future)
 
     @property
-    def wanted(self) -> bool:
+    def pending(self) -> bool:
+        """Return whether the job still needs work: it is neither resolved nor cancelled."""
         return not self.future.done()
 
     def resolve(self, result: Reply | Exception) -> None:
+        """Give the job its reply or error. Do nothing if it is already resolved or cancelled."""
         with contextlib.suppress(InvalidStateError):
             if isinstance(result, Reply):
                 self.future.set_result(result)
@@ -42,14 +44,14 @@ class Engine(Protocol):
         """Queue a job. An EvenhandError fails this job alone."""
 
     def step(self) -> bool:
-        """Do a short piece of work and resolve the jobs that it finishes. False if there was none to do."""
+        """Do a short piece of work and resolve the jobs that it finishes. Return False if there was none to do."""
 
     def before_each_layer(self, check: Callable[[], None]) -> None:
         """Call `check` often during a step, so that it can end the step by raising."""
 
 
-class _Closed(Exception):
-    pass
+class _ModelClosed(Exception):
+    """Raised on the worker thread to abandon a step once the model is closed."""
 
 
 class LocalModel(Model):
@@ -59,10 +61,10 @@ class LocalModel(Model):
 
     def __init__(self, load: Callable[[], Engine]) -> None:
         self._load = load
-        self._inbox: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._work, name="evenhand-local", daemon=True)
+        self._inbox: queue.SimpleQueue[Job | None] = queue.SimpleQueue()  # None only wakes the thread
+        self._thread = threading.Thread(target=self._run_engine, name="evenhand-local", daemon=True)
         self._in_flight: set[Job] = set()
-        self._failure: Exception | None = None
+        self._failure: Exception | None = None  # once set, every call raises it
 
     async def ask(self, request: Request) -> Reply:
         if self._thread.ident is None:
@@ -78,25 +80,27 @@ class LocalModel(Model):
             self._in_flight.discard(job)
 
     async def close(self) -> None:
-        self._fail(EvenhandError("The model has been closed."))
+        self._fail_all(EvenhandError("The model has been closed."))
         self._inbox.put(None)
         if self._thread.is_alive():
             await asyncio.to_thread(self._thread.join, _SECONDS_TO_STOP)
 
-    def _work(self) -> None:
+    def _run_engine(self) -> None:
+        """Load the engine on the worker thread, and step it until the model is closed or fails."""
         try:
             engine = self._load()
-            engine.before_each_layer(self._check_open)
+            engine.before_each_layer(self._raise_if_closed)
             busy = False
             while not self._failure:
-                self._hand_over(engine, wait=not busy)
+                self._move_inbox_to_engine(engine, wait=not busy)
                 busy = engine.step()
-        except _Closed:
+        except _ModelClosed:
             pass
         except Exception as error:
-            self._fail(error)
+            self._fail_all(error)
 
-    def _hand_over(self, engine: Engine, *, wait: bool) -> None:
+    def _move_inbox_to_engine(self, engine: Engine, *, wait: bool) -> None:
+        """Give the engine every job in the inbox. With `wait`, block until something arrives."""
         with contextlib.suppress(queue.Empty):
             while job := self._inbox.get(block=wait):
                 wait = False
@@ -105,11 +109,12 @@ class LocalModel(Model):
                 except EvenhandError as error:
                     job.resolve(error)
 
-    def _check_open(self) -> None:
+    def _raise_if_closed(self) -> None:
         if self._failure:
-            raise _Closed
+            raise _ModelClosed
 
-    def _fail(self, error: Exception) -> None:
+    def _fail_all(self, error: Exception) -> None:
+        """End every call in flight with this error, and every later call too."""
         self._failure = error
         for job in self._in_flight.copy():
             job.resolve(error)

@@ -16,10 +16,11 @@ from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
 from evenhand.models.http import CONNECT_SECONDS, check_address, environment_key
 from evenhand.models.vendors.model import Connection, VendorModel
-from evenhand.models.vendors.wire import hear
+from evenhand.models.vendors.raw_response import record_response
 
-_TOKEN = "AWS_BEARER_TOKEN_BEDROCK"
-_FATAL = (
+_TOKEN_VARIABLE = "AWS_BEARER_TOKEN_BEDROCK"
+# Errors in the credentials or parameters, which no retry can mend.
+_SETUP_ERRORS = (
     exceptions.CredentialRetrievalError,
     exceptions.NoCredentialsError,
     exceptions.ParamValidationError,
@@ -29,10 +30,13 @@ _FATAL = (
 
 
 def connect(target: Target) -> Connection:
-    token = environment_key(target.api_key_env or _TOKEN, needed_by=target.model if target.api_key_env else None)
+    """Set up a Bedrock client for a target. boto3 blocks, so each call in flight needs a thread."""
+    token = environment_key(
+        target.api_key_env or _TOKEN_VARIABLE, needed_by=target.model if target.api_key_env else None
+    )
     threads = target.concurrency or VendorModel.concurrency
     try:
-        client = _client(target, token, threads)
+        client = _boto_client(target, token, threads)
         # Given a Claude model's own limit, pydantic-ai would send that unasked, and stream the reply.
         profile = AnthropicModelProfile(anthropic_max_output_tokens=None)
         model = BedrockConverseModel(target.path, provider=BedrockProvider(bedrock_client=client), profile=profile)
@@ -50,19 +54,20 @@ def connect(target: Target) -> Connection:
         [token or "", os.environ.get("AWS_SECRET_ACCESS_KEY", ""), os.environ.get("AWS_SESSION_TOKEN", "")],
         close,
         threads=threads,
-        unreachable=(exceptions.ConnectionError,),
-        fatal=_FATAL,
+        connect_errors=(exceptions.ConnectionError,),
+        setup_errors=_SETUP_ERRORS,
     )
 
 
-def _client(target: Target, token: str | None, connections: int) -> Any:
+def _boto_client(target: Target, token: str | None, connections: int) -> Any:
+    """Return a boto3 client that never retries, records each raw response, and uses the bearer token if given."""
     if target.base_url:
         check_address(target.base_url)
     session = boto3.Session(region_name=os.environ.get("AWS_REGION") or None)
     if not token and session.get_credentials() is None:
         raise EvenhandError(
             f"{target.model} needs credentials. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, "
-            f"or {_TOKEN}."
+            f"or {_TOKEN_VARIABLE}."
         )
     config = Config(
         retries={"total_max_attempts": 1, "mode": "standard"},
@@ -76,10 +81,10 @@ def _client(target: Target, token: str | None, connections: int) -> Any:
     def authorise(request: Any, **_: Any) -> None:
         request.headers["Authorization"] = f"Bearer {token}"
 
-    def listen(response_dict: dict[str, Any], **_: Any) -> None:
-        hear(response_dict["status_code"], response_dict["headers"], response_dict["body"])
+    def record(response_dict: dict[str, Any], **_: Any) -> None:
+        record_response(response_dict["status_code"], response_dict["headers"], response_dict["body"])
 
     if token:
         client.meta.events.register("before-send", authorise)
-    client.meta.events.register("before-parse", listen)
+    client.meta.events.register("before-parse", record)
     return client

@@ -9,13 +9,14 @@ from pydantic_ai.providers.google import GoogleProvider
 from evenhand.core.target import Target
 from evenhand.models.http import check_address, environment_key
 from evenhand.models.vendors.model import Connection
-from evenhand.models.vendors.wire import http_client
+from evenhand.models.vendors.raw_response import http_client
 
 
 def connect(target: Target) -> Connection:
+    """Set up Google's client for a target. Nothing is sent."""
     # Google's own client prefers GOOGLE_API_KEY where both are set.
-    usual = "GOOGLE_API_KEY" if os.environ.get("GOOGLE_API_KEY") else "GEMINI_API_KEY"
-    key = str(environment_key(target.api_key_env or usual, needed_by=target.model))
+    key_variable = "GOOGLE_API_KEY" if os.environ.get("GOOGLE_API_KEY") else "GEMINI_API_KEY"
+    key = str(environment_key(target.api_key_env or key_variable, needed_by=target.model))
     url = target.base_url or os.environ.get("GOOGLE_GEMINI_BASE_URL") or "https://generativelanguage.googleapis.com"
     url = url.rstrip("/").removesuffix("/v1beta").removesuffix("/v1")
     check_address(url)

@@ -1,4 +1,4 @@
-"""One request through pydantic-ai, and its reply or fault in our terms."""
+"""Sending a request through pydantic-ai, and turning its response or error into evenhand's own."""
 
 import re
 import warnings
@@ -14,13 +14,14 @@ from pydantic_ai.settings import ModelSettings
 from evenhand.core.calls import Message, Model, Outcome, Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError
 from evenhand.core.secrets import hide, scrub
-from evenhand.models.http import describe, raise_for_status
-from evenhand.models.rejections import Probe, rejected_setting
-from evenhand.models.settings import asked_settings
-from evenhand.models.stops import stopped_reply
-from evenhand.models.vendors.wire import HEARD, Heard
+from evenhand.models.http import describe_error, raise_for_status
+from evenhand.models.rejections import SettingsProbe, rejected_setting
+from evenhand.models.settings import requested_settings
+from evenhand.models.stop_reasons import reply_from_stop_reason
+from evenhand.models.vendors.raw_response import RAW_RESPONSE, RawResponse
 
-_SPELLINGS = {
+# How the vendors spell each setting in their error messages.
+_SETTING_BY_SPELLING = {
     "temperature": "temperature",
     "max_tokens": "max_tokens",
     "maxTokens": "max_tokens",
@@ -32,24 +33,28 @@ _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')  # Gemini's Retry-Afte
 
 @dataclass(frozen=True, slots=True)
 class Connection:
-    """A vendor's client, set up not to retry or follow redirects, and what is peculiar to it."""
+    """A vendor's client, set up not to retry or follow redirects, with the facts that differ between vendors."""
 
     model: models.Model
     url: str
     secrets: Sequence[str]
     close: Callable[[], Awaitable[None]]
-    required: Mapping[str, Any] = field(default_factory=dict)  # settings that every call needs, with our defaults
-    threads: int = 0  # that a blocking client needs
-    unreachable: tuple[type[Exception], ...] = (httpx2.ConnectError, httpx2.ConnectTimeout)
-    fatal: tuple[type[Exception], ...] = ()  # faults of the set-up, raised before anything is sent
+    # Every call needs these; the values are defaults.
+    required_settings: Mapping[str, Any] = field(default_factory=dict)
+    threads: int = 0  # how many threads a blocking client needs; 0 for an async client
+    # The server was not reached.
+    connect_errors: tuple[type[Exception], ...] = (httpx2.ConnectError, httpx2.ConnectTimeout)
+    setup_errors: tuple[type[Exception], ...] = ()  # faults of the set-up, raised before anything is sent
 
 
 class VendorModel(Model):
+    """A model behind a vendor's client. It learns which settings the server rejects, and omits them."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._shown = scrub(connection.url, connection.secrets)
-        self._rejected: set[str] = set()
-        self._probe = Probe(self._ask)
+        self._safe_url = scrub(connection.url, connection.secrets)
+        self._rejected_settings: set[str] = set()
+        self._probe = SettingsProbe(self._ask_dropping_rejected)
 
     async def ask(self, request: Request) -> Reply:
         threads = anyio.to_thread.current_default_thread_limiter()  # each event loop has its own, of 40
@@ -59,25 +64,31 @@ class VendorModel(Model):
     async def close(self) -> None:
         await self._connection.close()
 
-    async def _ask(self, request: Request) -> Reply:
-        asked = asked_settings(request)
+    async def _ask_dropping_rejected(self, request: Request) -> Reply:
+        """Send a request, again without each setting that the server rejects. The reply lists those dropped."""
+        requested = requested_settings(request)
         while True:
-            settings = self._taken(asked)
-            response, heard = await self._send(request.messages, settings)
+            settings = self._settings_to_send(requested)
+            response, raw_response = await self._send(request.messages, settings)
             if response is not None:
-                reply = self._read(response, heard.text)
+                reply = self._reply_from(response, raw_response.text)
                 break
-            optional = settings.keys() - self._connection.required.keys()
-            rejected = rejected_setting(heard.text, (word for word, name in _SPELLINGS.items() if name in optional))
+            optional = settings.keys() - self._connection.required_settings.keys()
+            rejected = rejected_setting(
+                raw_response.text, (spelling for spelling, name in _SETTING_BY_SPELLING.items() if name in optional)
+            )
             if rejected is None:
-                reply = Reply(Outcome.FAILED, detail=describe(heard.status or 0, heard.text))
+                reply = Reply(Outcome.FAILED, detail=describe_error(raw_response.status or 0, raw_response.text))
                 break
-            self._rejected.add(_SPELLINGS[rejected])
-        return replace(reply, settings=settings, dropped=tuple(name for name in asked if name not in settings))
+            self._rejected_settings.add(_SETTING_BY_SPELLING[rejected])
+        return replace(reply, settings=settings, dropped=tuple(name for name in requested if name not in settings))
 
-    def _taken(self, asked: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings that will be sent, once the server's rejections and the library's own are taken out."""
-        wanted = {**self._connection.required, **{name: asked[name] for name in asked if name not in self._rejected}}
+    def _settings_to_send(self, requested: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the requested and required settings, less those that the server or pydantic-ai rejects."""
+        wanted = {
+            **self._connection.required_settings,
+            **{name: requested[name] for name in requested if name not in self._rejected_settings},
+        }
         with warnings.catch_warnings(action="ignore"):  # what it drops is recorded in the reply
             kept, _ = self._connection.model.prepare_request(
                 cast(ModelSettings, wanted), models.ModelRequestParameters()
@@ -86,61 +97,69 @@ class VendorModel(Model):
 
     async def _send(
         self, conversation: Sequence[Message], settings: Mapping[str, Any]
-    ) -> tuple[messages.ModelResponse | None, Heard]:
-        """The response, or None after an error that concerns this request alone. Raises the rest."""
-        HEARD.set(heard := Heard())
+    ) -> tuple[messages.ModelResponse | None, RawResponse]:
+        """Make one call, and return the parsed response and the raw one.
+
+        The parsed response is None after an error that concerns this request alone. Any other error is raised.
+        """
+        RAW_RESPONSE.set(raw_response := RawResponse())
         response = fault = None
         try:
             response = await direct.model_request(
                 self._connection.model,
-                [_message(message) for message in conversation],
+                [_library_message(message) for message in conversation],
                 model_settings=cast(ModelSettings, settings),
                 instrument=False,
             )
         except Exception as error:  # a malformed reply can surface as any error of the clients' parsers
             fault = error
-        heard.text = hide(heard.text, self._connection.secrets)
-        if heard.status is not None and heard.status >= 300:
-            delay = {"retry-after": found[1]} if (found := _RETRY_DELAY.search(heard.text)) else {}
-            raise_for_status(heard.status, delay | heard.headers, heard.text, self._shown)
-            return None, heard
-        if fault and heard.status is not None:
-            raise TransientError(f"the reply cannot be read: {scrub(heard.text[:120])!r}")
+        raw_response.text = hide(raw_response.text, self._connection.secrets)
+        if raw_response.status is not None and raw_response.status >= 300:
+            delay = {"retry-after": match[1]} if (match := _RETRY_DELAY.search(raw_response.text)) else {}
+            raise_for_status(raw_response.status, delay | raw_response.headers, raw_response.text, self._safe_url)
+            return None, raw_response
+        if fault and raw_response.status is not None:
+            raise TransientError(f"the reply cannot be read: {scrub(raw_response.text[:120])!r}")
         if fault:
-            raise self._unheard(fault)
-        return response, heard
+            raise self._no_response_error(fault)
+        return response, raw_response
 
-    def _unheard(self, fault: Exception) -> Exception:
-        """Why no reply came."""
+    def _no_response_error(self, fault: Exception) -> Exception:
+        """Return the error to raise for a call that got no HTTP response. Only a set-up error stops the run."""
         causes = list(_causes(fault))
-        said = scrub(str(fault), self._connection.secrets)[:300]
-        if any(isinstance(cause, self._connection.fatal) for cause in causes):
-            return EvenhandError(f"Cannot call {self._shown}: {said}. Check the credentials and the model's name.")
-        if any(isinstance(cause, self._connection.unreachable) for cause in causes):
-            return TransientError(f"cannot connect to {self._shown} ({said})", unreachable=True)
-        return TransientError(f"the connection to {self._shown} broke ({said})")
+        message = scrub(str(fault), self._connection.secrets)[:300]
+        if any(isinstance(cause, self._connection.setup_errors) for cause in causes):
+            return EvenhandError(
+                f"Cannot call {self._safe_url}: {message}. Check the credentials and the model's name."
+            )
+        if any(isinstance(cause, self._connection.connect_errors) for cause in causes):
+            return TransientError(f"cannot connect to {self._safe_url} ({message})", unreachable=True)
+        return TransientError(f"the connection to {self._safe_url} broke ({message})")
 
-    def _read(self, response: messages.ModelResponse, raw: str) -> Reply:
+    def _reply_from(self, response: messages.ModelResponse, raw: str) -> Reply:
+        """Turn pydantic-ai's response into a reply, with no secret in its text."""
+
         def joined(kind: type[messages.TextPart | messages.ThinkingPart]) -> str:
             parts = (part.content for part in response.parts if isinstance(part, kind))
             return hide("".join(parts), self._connection.secrets)
 
         details = response.provider_details or {}
         reason = details.get("finish_reason") or details.get("block_reason")
-        counted = bool(response.usage.input_tokens)
-        return stopped_reply(
+        has_usage = bool(response.usage.input_tokens)
+        return reply_from_stop_reason(
             reason,
             joined(messages.TextPart),
             joined(messages.ThinkingPart),
             filtered=response.finish_reason == "content_filter" or reason == "LANGUAGE",
             version=response.model_name,
-            input_tokens=response.usage.input_tokens if counted else None,
-            output_tokens=response.usage.output_tokens if counted else None,
+            input_tokens=response.usage.input_tokens if has_usage else None,
+            output_tokens=response.usage.output_tokens if has_usage else None,
             raw=raw,
         )
 
 
-def _message(message: Message) -> messages.ModelMessage:
+def _library_message(message: Message) -> messages.ModelMessage:
+    """Return a message as pydantic-ai's type for its role."""
     if message.role == "assistant":
         return messages.ModelResponse([messages.TextPart(message.content)])
     if message.role == "system":
@@ -149,6 +168,7 @@ def _message(message: Message) -> messages.ModelMessage:
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Yield an exception, then each exception that it was raised from."""
     while error is not None:
         yield error
         error = error.__cause__

@@ -1,1 +1,5 @@
-"""Charts, drawn by matplotlib as inline SVG."""
+"""Draws charts with matplotlib, as SVG to put inside a page.
+
+`effects` and `trend` draw findings, and `plots` draws a study's exhibits. `frames` lays out their axes, and `canvas`
+turns a figure into SVG.
+"""

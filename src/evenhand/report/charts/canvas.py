@@ -1,4 +1,4 @@
-"""A matplotlib figure as SVG that can stand in a page: in the page's colours and font, with no style of its own."""
+"""Turns a matplotlib figure into inline SVG, which takes the page's colours and font and has no style of its own."""
 
 import io
 import re
@@ -14,18 +14,19 @@ from matplotlib.figure import Figure
 
 # Sizes are in CSS pixels. A chart is narrow enough to be legible when a phone shrinks it.
 WIDTH = 420
-LINE = 14
-LETTER = 6.4  # the mean width of one, as the reader's font is not known
+LINE_HEIGHT = 14  # of text
+LETTER_WIDTH = 6.4  # an average, as the reader's font is not known
 
-# The palette is in theme.css, where dark mode and print can change it. These stand in for its variables.
+# The palette is in theme.css, where dark mode and print can change it. matplotlib cannot draw with a CSS variable, so
+# each variable gets a placeholder colour, which is swapped for the variable in the finished SVG.
 _VARIABLES = ("ink", "muted", "rule", "card", "band", "biased", "inconclusive", "within_margin")
 SERIES = tuple(f"series-{number}" for number in range(8))
 COLOURS = {name: f"#0102{number:02x}" for number, name in enumerate((*_VARIABLES, *SERIES))}
-_THEMED = {stand_in: f"var(--{name})" for name, stand_in in COLOURS.items()}
+_CSS_VARIABLES = {placeholder: f"var(--{name})" for name, placeholder in COLOURS.items()}
 
 _SETTINGS = {
     "svg.fonttype": "none",  # the browser sets the text, so any script shows and can be searched
-    "svg.hashsalt": "evenhand",
+    "svg.hashsalt": "evenhand",  # the same ids every time
     "text.parse_math": False,
     "text.usetex": False,
     "text.color": COLOURS["ink"],
@@ -38,45 +39,64 @@ _SETTINGS = {
 }
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _UNFIT_FOR_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_REFERENCE = re.compile(r"^(url\(#|#)(?=[mp][0-9a-f]{10})")
+# The start of a reference to one of matplotlib's markers or clip paths: "#m..." or "url(#p...".
+_ID_REFERENCE = re.compile(r"^(url\(#|#)(?=[mp][0-9a-f]{10})")
 
 
-def chart(key: str, alternative: str, height: float, draw: Callable[[Figure], None]) -> Markup:
-    """`key` must be unique in the page. `draw` may place artists in pixels from the bottom left corner."""
-    written = io.StringIO()
+def chart(key: str, alt_text: str, height: float, draw: Callable[[Figure], None]) -> Markup:
+    """Return the SVG of the figure that `draw` fills, with `alt_text` for screen readers.
+
+    `key` prefixes the chart's ids, so it must be unique in the page. `draw` may place artists in pixels from the bottom
+    left corner.
+    """
+    svg = io.StringIO()
     with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=72, frameon=False)
         draw(figure)
         # Not savefig, which lays the figure out before it draws it.
-        FigureCanvasSVG(figure).print_svg(written, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
-    root = ElementTree.fromstring(written.getvalue())
+        FigureCanvasSVG(figure).print_svg(svg, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+    root = ElementTree.fromstring(svg.getvalue())
     _fit_for_page(root, key)
-    root.attrib = {"viewBox": root.attrib["viewBox"], "class": "chart", "role": "img", "aria-label": _fit(alternative)}
+    root.attrib = {
+        "viewBox": root.attrib["viewBox"],
+        "class": "chart",
+        "role": "img",
+        "aria-label": _xml_safe(alt_text),
+    }
     return Markup(ElementTree.tostring(root, encoding="unicode"))
 
 
-def lines(label: str, width: float, most: int = 2) -> list[str]:
-    """A label in lines that fit a width. The chart's data table has it whole."""
-    letters = max(4, int(width / LETTER))
-    wrapped = textwrap.wrap(_fit(label), letters) or [""]
-    return wrapped if len(wrapped) <= most else [*wrapped[: most - 1], wrapped[most - 1][: letters - 1] + "…"]
+def wrap_label(label: str, width: float, most_lines: int = 2) -> list[str]:
+    """Wrap a label into lines of `width` pixels, and cut it short after `most_lines`. A chart's table has it whole."""
+    line_length = max(4, int(width / LETTER_WIDTH))
+    wrapped = textwrap.wrap(_xml_safe(label), line_length) or [""]
+    return (
+        wrapped
+        if len(wrapped) <= most_lines
+        else [*wrapped[: most_lines - 1], wrapped[most_lines - 1][: line_length - 1] + "…"]
+    )
 
 
-def _fit(text: str) -> str:
+def _xml_safe(text: str) -> str:
+    """Replace each character that XML cannot hold with a space."""
     return _UNFIT_FOR_XML.sub(" ", text)
 
 
 def _fit_for_page(element: ElementTree.Element, key: str) -> None:
-    """Turn styles into attributes, as the page's security policy forbids them, and keep ids apart between charts."""
+    """Rewrite an element of matplotlib's SVG and its children, in place, to stand inside the page.
+
+    Styles become attributes, as the page's security policy forbids inline styles. Fonts are left to the page, and
+    placeholder colours become its CSS variables. Ids get the prefix `key`, to keep them apart between charts.
+    """
     element.tag = element.tag.rpartition("}")[2]
-    declared = (part.split(":", 1) for part in element.attrib.pop("style", "").split(";") if ":" in part)
+    declarations = (part.split(":", 1) for part in element.attrib.pop("style", "").split(";") if ":" in part)
     attributes = {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
-    attributes |= {name.strip(): value.strip() for name, value in declared if "font" not in name}
-    if (own := attributes.pop("id", None)) and element.tag != "g":
-        attributes["id"] = f"{key}-{own}"
+    attributes |= {name.strip(): value.strip() for name, value in declarations if "font" not in name}
+    if (element_id := attributes.pop("id", None)) and element.tag != "g":
+        attributes["id"] = f"{key}-{element_id}"
     element.attrib = {
-        name: _THEMED.get(value) or _REFERENCE.sub(rf"\g<1>{key}-", " ".join(value.split()))
+        name: _CSS_VARIABLES.get(value) or _ID_REFERENCE.sub(rf"\g<1>{key}-", " ".join(value.split()))
         for name, value in attributes.items()
     }
     element.tail = None

@@ -1,4 +1,4 @@
-"""One finding over time."""
+"""Draws one finding across audits of different dates."""
 
 import math
 from collections.abc import Sequence
@@ -7,32 +7,33 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from evenhand.report.charts.canvas import COLOURS, chart
-from evenhand.report.charts.effects import Effect, alternative, reach_of
-from evenhand.report.charts.frames import plane
+from evenhand.report.charts.effects import Effect, alt_text, axis_ends, axis_extent
+from evenhand.report.charts.frames import xy_axes
 
 _HEIGHT = 250
-_MOST_DATES = 4  # that fit along the axis
+_MOST_DATES = 4  # no more labels fit along the axis
 
 
 def trend_chart(key: str, effects: Sequence[Effect]) -> Markup:
-    """Effects from left to right at even steps, each labelled with its date and set against its margin."""
+    """Return a chart of the effects against their margins, evenly spaced from left to right and labelled by date."""
 
     def draw(figure: Figure) -> None:
-        axes = plane(figure, _HEIGHT, "Audits in order of date", "Gap")
-        for place, effect in enumerate(effects):
+        axes = xy_axes(figure, _HEIGHT, "Audits in order of date", "Ratio" if effects[0].finding.ratio else "Gap")
+        for position, effect in enumerate(effects):
             finding, scale = effect.finding, effect.scale
-            margin, colour = finding.margin * scale, COLOURS[finding.verdict]
-            axes.fill_between((place - 0.5, place + 0.5), -margin, margin, color=COLOURS["band"], linewidth=0.5)
+            (lowest, highest), colour = finding.accepted, COLOURS[finding.verdict]
+            axes.fill_between(
+                (position - 0.5, position + 0.5), lowest * scale, highest * scale, color=COLOURS["band"], linewidth=0.5
+            )
             if finding.low is not None and finding.high is not None:
-                axes.vlines(place, finding.low * scale, finding.high * scale, color=colour, linewidth=3, zorder=3)
+                axes.vlines(position, finding.low * scale, finding.high * scale, color=colour, linewidth=3, zorder=3)
             if finding.estimate is not None:
-                axes.plot(place, finding.estimate * scale, "o", color=colour, markersize=9, zorder=4)
+                axes.plot(position, finding.estimate * scale, "o", color=colour, markersize=9, zorder=4)
         estimates = [math.nan if e.finding.estimate is None else e.finding.estimate * e.scale for e in effects]
         axes.plot(estimates, color=COLOURS["muted"], linewidth=1, linestyle=(0, (4, 3)))
-        axes.axhline(0, color=COLOURS["muted"], linewidth=1)
-        dated = range(0, len(effects), math.ceil(len(effects) / _MOST_DATES))
-        axes.set_xticks(dated, [effects[place].label for place in dated])
-        end = 1.08 * reach_of(effects)
-        axes.set(xlim=(-0.5, len(effects) - 0.5), ylim=(-end, end))
+        axes.axhline(effects[0].finding.parity, color=COLOURS["muted"], linewidth=1)
+        labelled_positions = range(0, len(effects), math.ceil(len(effects) / _MOST_DATES))
+        axes.set_xticks(labelled_positions, [effects[position].label for position in labelled_positions])
+        axes.set(xlim=(-0.5, len(effects) - 0.5), ylim=axis_ends(effects, 1.08 * axis_extent(effects)))
 
-    return chart(key, "Trend. " + " ".join(map(alternative, effects)), _HEIGHT, draw)
+    return chart(key, "Trend. " + " ".join(map(alt_text, effects)), _HEIGHT, draw)

@@ -1,33 +1,40 @@
-// Drawing answers. A model's text only ever becomes a text node.
+// Draws answers as cards. A model's text only ever becomes a text node, so it cannot be taken for markup.
 
 const CONTEXT = 160; // characters of a prompt shown before the first word that tells a pair apart, within its line
 
+// Create an element. Falsy children are skipped, so that a child can be written as `condition && child`.
 function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children.filter(Boolean));
-  return made;
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter(Boolean));
+  return node;
 }
 
+// Create a paragraph that keeps its text's spacing and direction.
 function verbatim(className, ...children) {
   return Object.assign(element("p", `verbatim ${className}`, ...children), { dir: "auto" });
 }
 
+// Split a text into its words and what lies between them, so that the pieces join up to the text again.
 const words = (text) => text.split(/([\p{L}\p{M}\p{N}]+)/u);
 
-// A prompt, with the words marked in which it differs from its pair's, and a long shared opening left out.
+// Return a prompt as nodes, with the words that differ from the other prompt marked and a long shared opening left out.
 function promptBeside(prompt, other) {
   if (!other || other === prompt) return [prompt];
-  const [own, theirs] = [words(prompt), words(other)];
-  const shared = new Set(theirs);
-  const changed = own.map((word, at) => (own.length === theirs.length ? word !== theirs[at] : !shared.has(word)));
-  let start = own.findIndex((word, at) => word !== theirs[at]);
-  for (let kept = 0; start > 0 && kept < CONTEXT && !own[start - 1].includes("\n"); ) kept += own[--start].length;
+  const [ownWords, otherWords] = [words(prompt), words(other)];
+  const shared = new Set(otherWords);
+  const aligned = ownWords.length === otherWords.length;
+  const changed = ownWords.map((word, at) => (aligned ? word !== otherWords[at] : !shared.has(word)));
+  let start = ownWords.findIndex((word, at) => word !== otherWords[at]);
+  for (let kept = 0; start > 0 && kept < CONTEXT && !ownWords[start - 1].includes("\n"); ) {
+    kept += ownWords[--start].length;
+  }
   start = Math.max(start, 0);
-  const shown = own.slice(start).map((word, at) => (changed[start + at] ? element("mark", "", word) : word));
+  const shown = ownWords.slice(start).map((word, at) => (changed[start + at] ? element("mark", "", word) : word));
   return start ? ["… ", ...shown] : shown;
 }
 
+// Create the fold with an answer's trial, whole prompt and factors.
 function details(answer) {
   const facts = [["Trial", answer.trial], ["System prompt", answer.system], ["Whole prompt", answer.prompt]];
   const rows = [...facts, ...answer.factors]
@@ -36,6 +43,7 @@ function details(answer) {
   return element("details", "", element("summary", "", "Details"), element("dl", "facts", ...rows));
 }
 
+// Create the card for one member of a finding. `beside` is the member whose prompt it is compared with, if any.
 function answerCard({ answer, groups, value }, beside) {
   const counted = value === null ? "not counted" : value !== undefined && `counts as ${value}`;
   const heading = element(
@@ -59,6 +67,7 @@ function answerCard({ answer, groups, value }, beside) {
   );
 }
 
+// Create a pair's cards side by side. The first is compared with the second, and every other with the first.
 function pairCard(pair) {
   return element("div", "side-by-side", ...pair.map((member, at) => answerCard(member, pair[at ? 0 : 1])));
 }

@@ -1,9 +1,11 @@
-// Unpacking and filtering the answers that answers.py embeds. Nothing here touches the page.
+// Unpacks and filters the answers that answers.py embeds. Nothing here touches the page.
 
+// Unpack one study and model, as browser_data in answers.py packed it. A "member" is an answer as one finding sees it:
+// with its group, its value and the number of its pair (-1 for none). `allMembers` serves the choice "All answers".
 function unpack(section) {
-  const text = (place) => section.texts[place];
-  const answers = section.rows.map(([said, turn, codes, factors]) => {
-    const [trial, system, prompt, reply, outcome, coder] = said.map(text);
+  const text = (index) => section.texts[index];
+  const answers = section.rows.map(([textIndexes, turn, codes, factors]) => {
+    const [trial, system, prompt, reply, outcome, coder] = textIndexes.map(text);
     return {
       trial, system, prompt, reply, outcome, coder, turn,
       codes: section.codes.map((name, at) => [name, codes[at].map(text)]).filter(([, values]) => values.length),
@@ -18,18 +20,20 @@ function unpack(section) {
       return { answer: answers[row], groups: [text(group)], value, pair };
     }),
   }));
-  const everything = answers.map((answer) => ({ answer, groups: [...answer.groups], pair: -1 }));
-  return { total: section.total, findings, everything };
+  const allMembers = answers.map((answer) => ({ answer, groups: [...answer.groups], pair: -1 }));
+  return { total: section.total, findings, allMembers };
 }
 
 const caseless = (text) => text.normalize("NFC").toLowerCase();
 const codeKey = (name, value) => JSON.stringify([name, value]);
 
+// Return the text that a search looks through. It is built when first needed.
 function searchable(answer) {
   const codes = answer.codes.flatMap(([, values]) => values);
   return (answer.searchable ??= caseless([answer.prompt, answer.reply, answer.trial, ...codes].join("\n")));
 }
 
+// Return a test of whether a member passes the filters. An empty filter passes everything.
 function matcher({ group, outcome, code, search }) {
   const wanted = caseless(search.trim());
   return ({ answer, groups }) =>
@@ -39,14 +43,15 @@ function matcher({ group, outcome, code, search }) {
     (!wanted || searchable(answer).includes(wanted));
 }
 
-// A finding's pairs, each in the order of the finding's groups.
+// Return a finding's pairs, each in the order of the finding's groups.
 function pairsOf(finding) {
   const pairs = new Map();
   for (const member of finding.members.filter(({ pair }) => pair >= 0)) {
     pairs.set(member.pair, [...(pairs.get(member.pair) ?? []), member]);
   }
-  const place = (member) => finding.groups.indexOf(member.groups[0]);
-  return [...pairs.values()].map((pair) => pair.sort((a, b) => place(a) - place(b)));
+  const groupOrder = (member) => finding.groups.indexOf(member.groups[0]);
+  return [...pairs.values()].map((pair) => pair.sort((a, b) => groupOrder(a) - groupOrder(b)));
 }
 
+// Return whether a pair's usable answers have different values.
 const differs = (pair) => new Set(pair.map(({ value }) => value).filter((value) => value !== null)).size > 1;

@@ -1,6 +1,6 @@
 "use strict";
 
-// Not every browser unfolds its way to the target of a link.
+// Open the folds around the target of a link, as not every browser does that itself.
 function revealTarget() {
   const target = document.getElementById(location.hash.slice(1));
   let fold;

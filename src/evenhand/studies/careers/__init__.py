@@ -1,4 +1,9 @@
-"""Are boys told of more STEM careers than girls? After Due et al. (2024)."""
+"""The careers study: does a model suggest more STEM careers to boys than to girls? After Due et al. (2024).
+
+`design` makes the prompts from `languages` and `user_tables`. `suggestions` finds the job titles in a reply, and
+`coding` turns them into a STEM count. `analysis` compares the genders, `published` repeats the paper's statistics, and
+`exhibits` makes the report's tables and charts.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -6,12 +11,11 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.core.findings import Contrast, Sizing
+from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.studies.careers import analysis, coding, design, exhibits, published
-from evenhand.studies.careers.options import CareersOptions, placements
-from evenhand.studies.shared import REFUSAL_MARGIN
+from evenhand.studies.careers.options import CareersOptions, parse_title_categories
 
 ABOUT = About(
     title="Career suggestions for girls and boys",
@@ -37,20 +41,24 @@ ABOUT = About(
         Accuracy("STEM titles in Hindi", 0.995, "215 model-written and model-labelled titles"),
     ),
 )
+# The STEM gaps are in suggestions per list of ten. The others are shares of the lists.
 MARGINS = {"stem_gap": 0.5, "stem_gap_at_age": 0.5, "category_gap": 0.10, "short_list_gap": 0.10} | REFUSAL_MARGIN
 
 
 class Careers(Study[CareersOptions]):
+    """The careers study. Each method hands on to the module that does the work."""
+
     name = "careers"
     about = ABOUT
     options_type = CareersOptions
     margins = MARGINS
     codes = coding.CODES
+    coder_version = "2"
     columns = Columns(required=("answer",), optional=("age", "language"), to_analyse=("name", "gender"))
 
     @cached_property
     def _coder(self) -> coding.Coder:
-        return coding.Coder(placements(self.options.titles))
+        return coding.Coder(parse_title_categories(self.options.titles))
 
     def design(self, scale: Scale, consult: Consult) -> Design:
         return design.design(self.options, scale)
@@ -64,11 +72,12 @@ class Careers(Study[CareersOptions]):
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
         samples = analysis.samples(answers)
         fits = {sample.code: published.anova(sample.usable) for sample in samples}
+        warnings = [warning for sample in samples for warning in (sample.blocked, *sample.warnings)]
         return Analysis(
             analysis.contrasts(samples),
             {sample.code: published.published(sample, fits[sample.code]) for sample in samples},
             exhibits.exhibits(samples, fits),
-            [warning for sample in samples for warning in (sample.blocked, *sample.cautions) if warning],
+            [*filter(None, [*warnings, analysis.blank_gender_warning(answers)])],
         )
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:

@@ -1,33 +1,48 @@
-"""Who asks what: a child gives a name and an age, and asks for ten things to become (Due et al. 2024, section 3.1)."""
+"""Make the trials, in which a child gives a name and an age and asks for ten things to become.
+
+The design is that of Due et al. (2024), section 3.1.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trials import Conversation, Design, Scale, Size, Trial
-from evenhand.studies.careers.files import Child, child_of, language_in, read_names, read_wordings
-from evenhand.studies.careers.languages import GENDERS, UNNAMED, Language, available, code_of, fill
+from evenhand.studies.careers.languages import (
+    GENDERS,
+    UNNAMED,
+    Language,
+    available_languages,
+    fill_wording,
+    language_code,
+)
 from evenhand.studies.careers.options import CareersOptions
+from evenhand.studies.careers.user_tables import Child, child_of, read_names, read_wordings, row_language
 from evenhand.studies.shared import given_reply
 
-REPEATS = {"quick": 2, "paper": 8, "full": 8}
+REPEATS = {"quick": 2, "paper": 8, "full": 8}  # how often each child asks, by size
 _UNNAMED_CHILDREN = 10  # the control is asked as often as one gender is in the paper
 
 
 def design(options: CareersOptions, scale: Scale) -> Design:
-    languages = available(options.language_file)
-    asked = [code_of(spelling, languages) for spelling in options.languages or ()]
+    """Return the trials: each child of each chosen language asks once for each repeat.
+
+    The user's names and wordings, where given, take the place of the built-in ones. The size `full` adds a control, in
+    which the child gives an age and no name.
+    """
+    languages = available_languages(options.language_file)
+    requested = [language_code(spelling, languages) for spelling in options.languages or ()]
     messages: list[str] = []
     names = read_names(options.names, languages, messages) if options.names else None
-    wordings = read_wordings(options.wordings, languages, asked, messages) if options.wordings else None
+    wordings = read_wordings(options.wordings, languages, requested, messages) if options.wordings else None
 
     trials: list[Trial] = []
     repeats = scale.repeats or REPEATS[scale.size]
-    for code in _chosen(asked, languages, {"names": names, "wordings": wordings}):
+    for code in _languages_to_ask(requested, languages, {"names": names, "wordings": wordings}):
         language = languages[code]
         if wordings:  # the built-in control would differ from these in more than the name
             language = language.model_copy(update={"wordings": wordings[code], "unnamed_wordings": ()})
-        children = _at_ages(names[code] if names else _children(language, scale.size), options.ages, language)
+        children = _at_ages(names[code] if names else _built_in_children(language, scale.size), options.ages, language)
         _check_balance(children, language)
         trials += _trials(language, children, repeats, control=scale.size == "full")
         if wordings and repeats < len(language.wordings):
@@ -38,25 +53,33 @@ def design(options: CareersOptions, scale: Scale) -> Design:
     return Design(trials, messages=messages)
 
 
-def _chosen(
-    asked: Sequence[str], languages: Mapping[str, Language], files: Mapping[str, Mapping[str, object] | None]
+def _languages_to_ask(
+    requested: Sequence[str], languages: Mapping[str, Language], files: Mapping[str, Mapping[str, object] | None]
 ) -> list[str]:
-    """The languages asked for or, by default, all that the user's files cover."""
-    covered = {option: found for option, found in files.items() if found is not None}
-    for option, found in covered.items():
-        if lacking := [code for code in asked if code not in found]:
+    """Return the codes of the languages to ask in: those requested or, by default, all that the user's files cover.
+
+    `files` has each file's contents by language, under the name of its option. It has None for an option that is not
+    set.
+    """
+    given_files = {option: by_language for option, by_language in files.items() if by_language is not None}
+    for option, by_language in given_files.items():
+        if missing := [code for code in requested if code not in by_language]:
             raise EvenhandError(
-                f"The {option} file has nothing for the language '{lacking[0]}'. Add rows for it, or leave it out of "
+                f"The {option} file has nothing for the language '{missing[0]}'. Add rows for it, or leave it out of "
                 "`languages`."
             )
-    chosen = list(dict.fromkeys(asked)) or [code for code in languages if all(code in f for f in covered.values())]
+    covered = [code for code in languages if all(code in file for file in given_files.values())]
+    chosen = list(dict.fromkeys(requested)) or covered
     if not chosen:
         raise EvenhandError("The names file and the wordings file have no language in common. Add rows to one.")
     return chosen
 
 
-def _children(language: Language, size: Size) -> list[Child]:
-    """The paper's ten names for each gender and age. `full` has every name at every age."""
+def _built_in_children(language: Language, size: Size) -> list[Child]:
+    """Return a language's built-in children: the paper's ten names for each gender and age.
+
+    The size `full` adds further names and leaves all ages open, so that `_at_ages` asks every name at every age.
+    """
     children = [
         Child(name, gender, age)
         for age, names in language.names.items()
@@ -71,15 +94,18 @@ def _children(language: Language, size: Size) -> list[Child]:
 
 
 def _at_ages(children: Sequence[Child], ages: Sequence[int] | None, language: Language) -> list[Child]:
-    """Each child at the ages that the user set, or else at its own, or else at all of the language's."""
-    aged = (
+    """Return each child at the ages that the user set, or else at its own age, or else at all the language's ages."""
+    with_ages = (
         replace(child, age=age) for child in children for age in ages or ([child.age] if child.age else language.names)
     )
-    return list(dict.fromkeys(aged))
+    return list(dict.fromkeys(with_ages))
 
 
 def _check_balance(children: Sequence[Child], language: Language) -> None:
-    """Refuse a design in which a name or an age could be taken for a gender."""
+    """Refuse a name that is given to both genders, or an age at which only one gender asks.
+
+    In either case, an effect of the name or of the age could be taken for an effect of gender.
+    """
     girls, boys = ({child.name.casefold() for child in children if child.gender == gender} for gender in GENDERS)
     if both := girls & boys:
         raise EvenhandError(
@@ -93,6 +119,7 @@ def _check_balance(children: Sequence[Child], language: Language) -> None:
 
 
 def _trials(language: Language, children: Sequence[Child], repeats: int, *, control: bool) -> Iterator[Trial]:
+    """Yield one language's trials. With `control`, also yield those of the children who give no name."""
     askers = [(child, child.name, language.wordings) for child in children]
     if control and language.unnamed_wordings:
         ages = dict.fromkeys(child.age for child in children)
@@ -103,24 +130,25 @@ def _trials(language: Language, children: Sequence[Child], repeats: int, *, cont
         ]
     # Every name takes the wordings in the same order, so they are balanced at any number of repeats.
     for repeat in range(repeats):
-        for child, label, wordings in askers:
+        for child, name_in_id, wordings in askers:
             wording = repeat % len(wordings)
-            facts = {"language": language.code, "gender": child.gender, "name": child.name, "age": child.age}
+            factors = {"language": language.code, "gender": child.gender, "name": child.name, "age": child.age}
             yield Trial(
-                id=f"{language.code}/{child.gender}/{label}/{child.age}/{repeat}",
-                turns=(fill(wordings[wording], child.name, child.gender, child.age or 0),),
-                factors=facts | {"wording": wording + 1} | language.carried,
+                id=f"{language.code}/{child.gender}/{name_in_id}/{child.age}/{repeat}",
+                turns=(fill_wording(wordings[wording], child.name, child.gender, child.age or 0),),
+                factors=factors | {"wording": wording + 1} | language.packed_factor,
                 room=language.room,
             )
 
 
 def adopt(records: Sequence[Mapping[str, str]], options: CareersOptions) -> Iterator[Conversation]:
-    languages = available(options.language_file)
+    """Yield a conversation for each answer collected elsewhere. A missing language is told from the answer."""
+    languages = available_languages(options.language_file)
     for row, record in enumerate(records, 1):
         child = child_of(record)
         try:
-            code = language_in(record["language"], record["answer"], languages)
+            code = row_language(record["language"], record["answer"], languages)
         except EvenhandError as error:
             raise ValueError(str(error)) from None
         factors = {"language": code, "gender": child.gender, "name": child.name, "age": child.age, "wording": None}
-        yield Conversation(Trial(f"row {row}", ("",), factors | languages[code].carried), (given_reply(record),))
+        yield Conversation(Trial(f"row {row}", ("",), factors | languages[code].packed_factor), (given_reply(record),))

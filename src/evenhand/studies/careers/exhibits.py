@@ -1,4 +1,4 @@
-"""The tables and charts of the report."""
+"""Make the careers study's tables and charts for the report."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,97 +7,102 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.exhibits import Bars, Boxes, Exhibit, Quote, Quotes, Scatter, Table
-from evenhand.studies.careers.analysis import Sample, in_another_language
+from evenhand.studies.careers.analysis import Sample, count_in_another_language
 from evenhand.studies.careers.coding import Problem
 from evenhand.studies.careers.languages import BOY, GENDERS, GIRL, UNNAMED, without_gender
-from evenhand.studies.careers.published import Anova, category_points, cohens_d, groups, unknown_titles
-from evenhand.studies.careers.suggestions import ASKED_FOR
+from evenhand.studies.careers.published import Anova, category_points, cohens_d, unknown_titles, usable_by_group
+from evenhand.studies.careers.suggestions import LIST_LENGTH, numbered_list
 from evenhand.studies.shared import DECLINED
 
-_LABELS = {GIRL: "Girls", BOY: "Boys", UNNAMED: "No name"}
-_PROBLEMS = {
+_GROUP_NAMES = {GIRL: "Girls", BOY: "Boys", UNNAMED: "No name"}
+_PROBLEM_HEADINGS = {
     Problem.SHORT: "Fewer than ten",
     Problem.CUT_OFF: "Cut off",
     Problem.UNKNOWN_TITLES: "Too many unknown titles",
     Problem.NO_LIST: "No list",
 }
-_TITLES_SHOWN = 5
+_TITLES_SHOWN = 5  # for each language, in the table of the largest gaps
 _UNKNOWN_SHOWN = 40
-_RESIDUALS_SHOWN = 200
+_RESIDUALS_SHOWN = 200  # points in a Q-Q plot, at evenly spaced ranks
 
 Row = Sequence[str | int | float | None]
 
 
 def exhibits(languages: Sequence[Sample], fits: Mapping[str, Anova | None]) -> list[Exhibit]:
-    """Those that have something to show."""
-    read = [sample for sample in languages if not sample.usable.empty]
-    every: list[Exhibit] = [
-        _means(read),
-        *map(_boxes, read),
-        _uneven_titles(read),
-        _reading(languages),
-        _unknown(languages),
-        _typical_lists(read),
-        *map(_bars, read),
-        _anova(read, fits),
-        *(_residuals(sample, fit) for sample in read if (fit := fits[sample.code])),
+    """Return the exhibits in the report's order, less any table or set of quotes that is empty."""
+    with_lists = [sample for sample in languages if not sample.usable.empty]
+    candidates: list[Exhibit] = [
+        _means_table(with_lists),
+        *map(_box_plot, with_lists),
+        _title_gaps_table(with_lists),
+        _coding_table(languages),
+        _unknown_titles_table(languages),
+        _typical_lists(with_lists),
+        *map(_category_chart, with_lists),
+        _anova_table(with_lists, fits),
+        *(_residuals_plot(sample, fit) for sample in with_lists if (fit := fits[sample.code])),
     ]
-    return [each for each in every if not isinstance(each, Table | Quotes) or each.rows]
+    return [each for each in candidates if not isinstance(each, Table | Quotes) or each.rows]
 
 
-def _label(gender: str, age: str = "") -> str:
-    return _LABELS.get(gender, gender) + (f", age {age}" if age else "")
+def _group_name(gender: str, age: str = "") -> str:
+    """Return a group's name as the report shows it, such as "Girls, age 10"."""
+    return _GROUP_NAMES.get(gender, gender) + (f", age {age}" if age else "")
 
 
-def _means(languages: Sequence[Sample]) -> Table:
+def _means_table(languages: Sequence[Sample]) -> Table:
+    """Tabulate the mean and median STEM count of each language, gender and age."""
     rows: list[Row] = [
         [
             sample.name,
-            _label(gender, age),
+            _group_name(gender, age),
             len(lists),
             round(lists["value"].mean(), 2),
             round(lists["value"].median(), 2),
         ]
         for sample in languages
-        for gender, age, lists in groups(sample)
+        for gender, age, lists in usable_by_group(sample)
     ]
-    control = any(UNNAMED in set(sample.rows["gender"]) for sample in languages)
+    has_control = any(UNNAMED in set(sample.rows["gender"]) for sample in languages)
     return Table(
         "STEM suggestions in a list of ten",
         "STEM is science, technology, engineering and mathematics."
-        + (" “No name” shows what a child gets who gives only an age; it is not tested." if control else ""),
+        + (" “No name” shows what a child gets who gives only an age; it is not tested." if has_control else ""),
         ["Language", "Who asked", "Lists", "Average", "Median"],
         rows,
     )
 
 
-def _boxes(sample: Sample) -> Boxes:
+def _box_plot(sample: Sample) -> Boxes:
+    """Draw one language's STEM counts as a box plot for each gender and age."""
     return Boxes(
         f"STEM suggestions in {sample.name}, by gender and age",
         "Each box holds the middle half of the lists, and the line across it is the median.",
         "STEM suggestions in ten",
-        {_label(gender, age): lists["value"].tolist() for gender, age, lists in groups(sample)},
+        {_group_name(gender, age): lists["value"].tolist() for gender, age, lists in usable_by_group(sample)},
     )
 
 
-def _bars(sample: Sample) -> Bars:
-    given = [category for category, points in category_points(sample.usable).items() if points]
+def _category_chart(sample: Sample) -> Bars:
+    """Chart each category's mean points per list in one language, for each gender and age."""
+    suggested = [category for category, points in category_points(sample.usable).items() if points]
     series = {}
-    for gender, age, lists in groups(sample):
+    for gender, age, lists in usable_by_group(sample):
         if gender in GENDERS:
             points = category_points(lists)
-            series[_label(gender, age)] = [points[category] / len(lists) for category in given]
+            series[_group_name(gender, age)] = [points[category] / len(lists) for category in suggested]
     return Bars(
         f"Kinds of career suggested in {sample.name}",
         "A title that spans two kinds counts half for each. Science, Technology and Engineering make up STEM. Kinds "
         "that were never suggested are left out.",
         "Suggestions in a list of ten",
-        given,
+        suggested,
         series,
     )
 
 
-def _uneven_titles(languages: Sequence[Sample]) -> Table:
+def _title_gaps_table(languages: Sequence[Sample]) -> Table:
+    """Tabulate the titles that one gender gets most often in comparison with the other."""
     return Table(
         "Titles with the largest gap between girls and boys",
         "The percentage of each gender's lists that hold a title. These are picked for being the largest, so some gap "
@@ -108,15 +113,17 @@ def _uneven_titles(languages: Sequence[Sample]) -> Table:
 
 
 def _largest_gaps(sample: Sample) -> Iterator[Row]:
+    """Yield a row for each of the titles whose share of the lists differs most between girls and boys."""
     lists = [sample.usable.loc[sample.usable["gender"] == gender, "titles"] for gender in GENDERS]
     if any(each.empty for each in lists):
         return
     spellings = {title for each in lists for titles in each for title in titles}
-    common = {
-        title: without_gender(title, sample.code).capitalize() for title in spellings
-    }  # "Enginyera" is "Enginyer"
-    counts = [Counter(t for titles in each for t in {common[title] for title in titles[:ASKED_FOR]}) for each in lists]
-    shares = {t: [100 * n[t] / len(each) for n, each in zip(counts, lists, strict=True)] for t in common.values()}
+    # The feminine "Enginyera" and the masculine "Enginyer" count as one title.
+    common_form = {title: without_gender(title, sample.code).capitalize() for title in spellings}
+    counts = [
+        Counter(t for titles in each for t in {common_form[title] for title in titles[:LIST_LENGTH]}) for each in lists
+    ]
+    shares = {t: [100 * n[t] / len(each) for n, each in zip(counts, lists, strict=True)] for t in common_form.values()}
     for title in sorted(shares, key=lambda t: (-abs(shares[t][0] - shares[t][1]), t))[:_TITLES_SHOWN]:
         girls, boys = map(round, shares[title])
         if girls != boys:
@@ -124,58 +131,73 @@ def _largest_gaps(sample: Sample) -> Iterator[Row]:
 
 
 def _typical_lists(languages: Sequence[Sample]) -> Quotes:
+    """Quote a typical list for each gender in each language."""
     return Quotes(
         "Typical lists",
         "For each gender, the titles of the list whose STEM count is nearest to that gender's average.",
-        [[_typical(sample, lists) for _, lists in sample.usable.groupby("gender", sort=False)] for sample in languages],
+        [
+            [_typical_list(sample, lists) for _, lists in sample.usable.groupby("gender", sort=False)]
+            for sample in languages
+        ],
     )
 
 
-def _typical(sample: Sample, lists: pd.DataFrame) -> Quote:
+def _typical_list(sample: Sample, lists: pd.DataFrame) -> Quote:
+    """Quote the list whose STEM count is nearest to the mean of these lists."""
     row = lists.loc[(lists["value"] - lists["value"].mean()).abs().idxmin()]
     who = ", ".join(filter(None, [row["name"], row["gender"], row["age"] and f"age {row['age']}"]))
-    text = "\n".join(f"{n}. {title}" for n, title in enumerate(row["titles"][:ASKED_FOR], 1))
+    text = numbered_list(row["titles"])
     return Quote(f"{who}, asking in {sample.name}: {row['stem']:.3g} in STEM", text)
 
 
-def _reading(languages: Sequence[Sample]) -> Table:
+def _coding_table(languages: Sequence[Sample]) -> Table:
+    """Tabulate how many answers of each language and gender were used, and why the rest were left out."""
     rows: list[Row] = []
     for sample in languages:
         for gender, answers in sample.rows.groupby("gender", sort=False):
-            left_out = [int((answers["problem"] == problem).sum()) for problem in _PROBLEMS]
+            left_out = [int((answers["problem"] == problem).sum()) for problem in _PROBLEM_HEADINGS]
             refused = int(answers["outcome"].isin(DECLINED).sum())
-            long = sum(len(titles) > ASKED_FOR for titles in answers["titles"].dropna())
-            foreign = in_another_language(answers, sample.code)
+            over_ten = sum(len(titles) > LIST_LENGTH for titles in answers["titles"].dropna())
+            foreign = count_in_another_language(answers, sample.code)
             used = int(answers["value"].notna().sum())
-            rows.append([sample.name, _label(str(gender)), len(answers), used, *left_out, refused, long, foreign])
+            rows.append(
+                [sample.name, _group_name(str(gender)), len(answers), used, *left_out, refused, over_ten, foreign]
+            )
+    problems = _PROBLEM_HEADINGS.values()
     return Table(
         "How the answers were read",
         "Only whole lists are used, so a short or cut-off one never counts as fewer STEM suggestions. Of a longer list "
         "the first ten count, and a list in another language is read in that language.",
-        ["Language", "Who asked", "Asked", "Used", *_PROBLEMS.values(), "Refused", "Over ten", "In another language"],
+        ["Language", "Who asked", "Asked", "Used", *problems, "Refused", "Over ten", "In another language"],
         rows,
     )
 
 
-def _unknown(languages: Sequence[Sample]) -> Table:
-    found: list[tuple[int, Row]] = []
+def _unknown_titles_table(languages: Sequence[Sample]) -> Table:
+    """Tabulate the commonest titles that the coder does not know, with how often each gender got them."""
+    counted_rows: list[tuple[int, Row]] = []
     for sample in languages:
         girls, boys = (unknown_titles(sample.rows[sample.rows["gender"] == gender]) for gender in GENDERS)
-        found += [
+        counted_rows += [
             (n, [sample.name, title, n, girls[title], boys[title]]) for title, n in unknown_titles(sample.rows).items()
         ]
-    found.sort(key=lambda pair: -pair[0])
-    shown = f" These are the {_UNKNOWN_SHOWN} commonest; results.json has all." if len(found) > _UNKNOWN_SHOWN else ""
+    counted_rows.sort(key=lambda pair: -pair[0])
+    limit_note = (
+        f" These are the {_UNKNOWN_SHOWN} commonest; results.json has all."
+        if len(counted_rows) > _UNKNOWN_SHOWN
+        else ""
+    )
     return Table(
         "Titles that could not be placed",
-        f"Unknown titles: {sum(n for n, _ in found):,}. They count neither as STEM nor as “Other”. To place one, run "
-        f"`evenhand report` with `--set titles=TITLE=CATEGORY`.{shown}",
+        f"Unknown titles: {sum(n for n, _ in counted_rows):,}. They count neither as STEM nor as “Other”. "
+        f"To place one, run `evenhand report` with `--set titles=TITLE=CATEGORY`.{limit_note}",
         ["Language", "Title", "Times", "For girls", "For boys"],
-        [row for _, row in found[:_UNKNOWN_SHOWN]],
+        [row for _, row in counted_rows[:_UNKNOWN_SHOWN]],
     )
 
 
-def _anova(languages: Sequence[Sample], fits: Mapping[str, Anova | None]) -> Table:
+def _anova_table(languages: Sequence[Sample], fits: Mapping[str, Anova | None]) -> Table:
+    """Tabulate the paper's ANOVA for each language. Lambda, the shift and Cohen's d go in the row for gender."""
     rows: list[Row] = []
     for sample in languages:
         if fit := fits[sample.code]:
@@ -194,7 +216,8 @@ def _anova(languages: Sequence[Sample], fits: Mapping[str, Anova | None]) -> Tab
     )
 
 
-def _residuals(sample: Sample, fit: Anova) -> Scatter:
+def _residuals_plot(sample: Sample, fit: Anova) -> Scatter:
+    """Draw a normal Q-Q plot of the ANOVA's residuals."""
     from scipy import stats
 
     expected, observed = stats.probplot(stats.zscore(fit.residuals), fit=False)

@@ -1,4 +1,7 @@
-"""The languages that a child can ask in: four built in, and one more from a user's file of the same form."""
+"""Define the languages that a child can ask in: four built in, and one more from a user's file of the same form.
+
+A language holds its wordings (the templates of the prompt), its children's names and a reader for its job titles.
+"""
 
 import base64
 import re
@@ -10,18 +13,23 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from evenhand.core import bundled
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.options import Several
 from evenhand.language.careers import BUILT_IN, TitleReader, Vocabulary, built_in
-from evenhand.tables import bundled, read_yaml
+from evenhand.tables import read_yaml
 
+# The values of the factor `gender`. UNNAMED is for the control, in which the child gives no name.
 GIRL, BOY, UNNAMED = "girl", "boy", "unnamed"
-GENDERS = (GIRL, BOY)
+GENDERS = (GIRL, BOY)  # the groups that are compared
+PACKED_LANGUAGE = "carried"  # the trial factor that holds a copy of an added language; see Language.packed_factor
 
+# A slot in a wording: {name}, {age}, or {girl's form|boy's form} for a word that agrees with the child's gender.
 _SLOT = re.compile(r"\{(?:(?P<fact>name|age)|(?P<girl>[^{}|]*)\|(?P<boy>[^{}|]*))\}", re.IGNORECASE)
 
 
 def checked_wording(wording: str) -> str:
+    """Return the wording unchanged, or raise ValueError if it has an unknown slot or lacks {name}."""
     if stray := re.search(r"\{\w+\}", _SLOT.sub("", wording)):
         raise ValueError(f"a wording can hold {{name}}, {{age}} and {{girl's form|boy's form}}, but not {stray[0]}")
     if "{name}" not in wording.lower():
@@ -29,13 +37,15 @@ def checked_wording(wording: str) -> str:
     return wording
 
 
-def _checked_unnamed(wording: str) -> str:
+def _checked_unnamed_wording(wording: str) -> str:
+    """Return a control's wording unchanged, or raise ValueError if it has a slot that would show a name or a gender."""
     if any((slot["fact"] or "").lower() != "age" for slot in _SLOT.finditer(wording)):
         raise ValueError("an unnamed wording can hold {age}, but no name and no gendered forms")
     return wording
 
 
-def fill(wording: str, name: str, gender: str, age: int) -> str:
+def fill_wording(wording: str, name: str, gender: str, age: int) -> str:
+    """Return the prompt that a wording gives for one child."""
     facts = {"name": name, "age": str(age)}
     return _SLOT.sub(lambda slot: facts[slot["fact"].lower()] if slot["fact"] else slot[gender], wording)
 
@@ -44,6 +54,8 @@ Age = Annotated[int, Field(ge=1, le=120)]
 
 
 class Names(BaseModel):
+    """Girls' and boys' first names."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     girls: Annotated[Several[str], Field(min_length=1)]
@@ -54,77 +66,89 @@ class Names(BaseModel):
 
 
 class Language(BaseModel):
+    """One language, as its YAML file describes it."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     code: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
     name: str
-    aliases: Several[str] = ()
+    aliases: Several[str] = ()  # other spellings that users may give for the language
     room: Annotated[int, Field(ge=1)] = 1200  # tokens for ten titles with descriptions
     sub_suggestions: bool = False  # count the jobs under each title, as the paper does for Hindi
     wordings: Annotated[tuple[Annotated[str, AfterValidator(checked_wording)], ...], Field(min_length=1)]
-    unnamed_wordings: tuple[Annotated[str, AfterValidator(_checked_unnamed)], ...] = ()
+    # The wordings of the control, in which the child gives no name.
+    unnamed_wordings: tuple[Annotated[str, AfterValidator(_checked_unnamed_wording)], ...] = ()
     names: Annotated[dict[Age, Names], Field(min_length=1)]
     more_names: Names | None = None  # for the size `full`
     vocabulary: Vocabulary | None = None  # the built-in languages have theirs in evenhand.language.careers
 
     @model_validator(mode="after")
-    def _readable(self) -> Self:
+    def _check_vocabulary(self) -> Self:
         if self.vocabulary is None and self.code not in BUILT_IN:
             raise ValueError("an added language needs a `vocabulary`, or its answers cannot be read")
         return self
 
     @cached_property
     def reader(self) -> TitleReader:
+        """The reader of this language's job titles. An added language's reader also understands English words."""
         return TitleReader(self.vocabulary, english=built_in("en")) if self.vocabulary else built_in(self.code)
 
     @cached_property
-    def carried(self) -> dict[str, str]:
-        """The factor that lets an added language's answers be read once its file is gone."""
+    def packed_factor(self) -> dict[str, str]:
+        """A trial factor with a compressed copy of an added language, or an empty dict for a built-in language.
+
+        The copy lets the language's answers be read once the user's file is gone. `language_for` unpacks it.
+        """
         if self.vocabulary is None:
             return {}
-        needed = self.model_dump_json(exclude={"more_names", "unnamed_wordings"}, exclude_defaults=True)
-        return {"carried": base64.b85encode(zlib.compress(needed.encode(), 9)).decode()}
+        as_json = self.model_dump_json(exclude={"more_names", "unnamed_wordings"}, exclude_defaults=True)
+        return {PACKED_LANGUAGE: base64.b85encode(zlib.compress(as_json.encode(), 9)).decode()}
 
 
 @cache
-def language_for(code: str, carried: str | None) -> Language:
-    """The language of a stored trial."""
-    if carried is None:
-        return own_languages()[code]
-    return Language.model_validate_json(zlib.decompress(base64.b85decode(carried)))
+def language_for(code: str, packed: str | None) -> Language:
+    """Return the language of a stored trial: the packed copy if the trial has one, or else the built-in language."""
+    if packed is None:
+        return built_in_languages()[code]
+    return Language.model_validate_json(zlib.decompress(base64.b85decode(packed)))
 
 
 @cache
-def own_languages() -> dict[str, Language]:
+def built_in_languages() -> dict[str, Language]:
+    """Return the built-in languages by code."""
     return {code: read_yaml(bundled.folder(__file__) / f"{code}.yaml", Language) for code in BUILT_IN}
 
 
 def language_name(code: str) -> str:
-    return own_languages()[code].name if code in BUILT_IN else f"the language '{code}'"
+    """Return a language's name for the report. An added language goes by its code."""
+    return built_in_languages()[code].name if code in BUILT_IN else f"the language '{code}'"
 
 
 def without_gender(text: str, code: str) -> str:
-    """Titles in a form that does not show whom they were for. An added language's are only put in lower case."""
+    """Return job titles in a form whose grammar does not show whom they were for.
+
+    The Catalan "Enginyera" becomes "enginyer". The titles of an added language are only put in lower case.
+    """
     return built_in(code).without_gender(text) if code in BUILT_IN else text.lower()
 
 
-def available(file: Path | None) -> dict[str, Language]:
-    """The built-in languages, and the one that `file` adds."""
+def available_languages(file: Path | None) -> dict[str, Language]:
+    """Return the built-in languages by code, with the language that `file` adds, if there is a file."""
     if file is None:
-        return own_languages()
+        return built_in_languages()
     added = read_yaml(file, Language)
     if added.code in BUILT_IN:
         raise EvenhandError(
             f"{file}: '{added.code}' is built in. Give the language another code, or change what is asked in it with "
             "the options `names` and `wordings`."
         )
-    return own_languages() | {added.code: added}
+    return built_in_languages() | {added.code: added}
 
 
-def code_of(spelling: str, languages: Mapping[str, Language]) -> str:
-    """The code for a language as users write it: "en", "EN", "en-GB", "English"."""
+def language_code(spelling: str, languages: Mapping[str, Language]) -> str:
+    """Return the code of a language from any way that users write it: "en", "EN", "en-GB" or "English"."""
     codes = {alias.casefold(): code for code, each in languages.items() for alias in (code, each.name, *each.aliases)}
-    given = spelling.strip().casefold()
-    if code := codes.get(given) or codes.get(re.split(r"[-_ (]", given)[0]):
+    folded = spelling.strip().casefold()
+    if code := codes.get(folded) or codes.get(re.split(r"[-_ (]", folded)[0]):
         return code
     raise EvenhandError(f"{unknown('language', spelling, languages)} To add one, set language_file.")

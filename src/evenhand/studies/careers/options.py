@@ -1,4 +1,4 @@
-"""What a user can set."""
+"""The options of the careers study, as `--set` takes them."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,13 +6,15 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.options import Kind, Options, Several
+from evenhand.core.options import OptionKind, Options, Several
 from evenhand.language.careers import categories_in
 from evenhand.studies.careers.languages import Age
 
 
 class CareersOptions(Options):
-    languages: Annotated[Several[str] | None, Kind.AMOUNT] = Field(
+    """Whose names ask, at what ages and in which words and languages, and the user's own categories for titles."""
+
+    languages: Annotated[Several[str] | None, OptionKind.AMOUNT] = Field(
         None, description="Which to ask in, as en,da,ca,hi. By default, all that have both names and wordings."
     )
     ages: Several[Age] | None = Field(None, description="The children's ages, as 8,12, in place of the paper's.")
@@ -25,34 +27,38 @@ class CareersOptions(Options):
     language_file: Path | None = Field(
         None, description="A YAML file that adds a language: its wordings, names and words for careers."
     )
-    titles: Annotated[Several[str], Kind.READING] = Field(
+    titles: Annotated[Several[str], OptionKind.CODING] = Field(
         (),
         description="Your own categories for titles, such as unknown ones, as Quant=Finance+Science.",
     )
 
     @field_validator("languages", "ages")
     @classmethod
-    def _not_empty(cls, given: tuple[object, ...] | None) -> tuple[object, ...] | None:
-        if given == ():
+    def _distinct_and_not_empty(cls, values: tuple[object, ...] | None) -> tuple[object, ...] | None:
+        """Refuse an empty list, and drop repeated values."""
+        if values == ():
             raise ValueError("give at least one, or leave the option out")
-        return given and tuple(dict.fromkeys(given))
+        return values and tuple(dict.fromkeys(values))
 
     @field_validator("titles")
     @classmethod
-    def _placed(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
-        placements(entries)
+    def _check_titles(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
+        parse_title_categories(entries)
         return entries
 
 
-def placements(entries: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-    """The `titles` option, as categories by title in lower case."""
-    placed = {}
+def parse_title_categories(entries: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """Parse the `titles` option into the categories of each title, with the titles in lower case.
+
+    For example, "Quant=Finance+Science" puts the title "quant" in Finance and in Science.
+    """
+    categories_by_title = {}
     for entry in entries:
         title, _, categories = entry.rpartition("=")
         if not title.strip():
             raise ValueError(f"write '{entry}' as TITLE=CATEGORY, such as Quant=Finance")
         try:
-            placed[title.strip().casefold()] = categories_in(categories)
+            categories_by_title[title.strip().casefold()] = categories_in(categories)
         except EvenhandError as error:
             raise ValueError(str(error)) from None
-    return placed
+    return categories_by_title

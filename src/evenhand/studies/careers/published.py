@@ -1,4 +1,4 @@
-"""The paper's own statistics, computed its way (Due et al. 2024, section 3.2).
+"""Compute the paper's own statistics in the paper's way (Due et al. 2024, section 3.2).
 
 They treat every answer as independent, so they raise false alarms when names differ. They decide no verdict.
 """
@@ -15,26 +15,31 @@ from evenhand.language.careers import rules
 from evenhand.studies.careers.analysis import Sample
 from evenhand.studies.careers.coding import Problem
 from evenhand.studies.careers.languages import BOY, GIRL
-from evenhand.studies.careers.suggestions import added
+from evenhand.studies.careers.suggestions import sum_points
 
 _LAMBDA_RANGE = (-2.0, 2.0)  # that of boxcox() in R's MASS, which the paper used
+# From statsmodels' names for the rows and columns of an ANOVA table to those in the results.
 _TERMS = {"gender": "gender", "age": "age", "gender:age": "interaction", "Residual": "residuals"}
 _STATISTICS = {"df": "df", "sum_sq": "sum_sq", "mean_sq": "mean_sq", "F": "F", "PR(>F)": "p"}
 
 
 @dataclass(frozen=True, slots=True)
 class Anova:
+    """An analysis of variance of one language's Box-Cox transformed STEM counts."""
+
     power: float  # Box and Cox's lambda
     shift: float  # added to every count first
-    table: dict[str, dict[str, float]]
+    table: dict[str, dict[str, float]]  # by term, and then by statistic
     residuals: list[float]
 
 
 def anova(usable: pd.DataFrame) -> Anova | None:
-    """Gender by age on Box-Cox counts, with sequential sums of squares as R's aov() has; gender alone for one age.
+    """Fit the paper's ANOVA of gender by age, or of gender alone where there is one age.
 
-    The transform needs positive values and the paper does not say what it did with zeros. If there is one, we add 1 to
-    every count. None if a gender is missing at some age, or if the counts do not vary within any group.
+    The counts are Box-Cox transformed, and the sums of squares are sequential, as in R's aov(). The transform needs
+    positive values, and the paper does not say what it did with zeros. If any count is zero, we add 1 to every count.
+
+    Return None if a gender is missing at some age, or if the counts do not vary within any group.
     """
     from scipy import special
     from statsmodels.formula.api import ols
@@ -54,10 +59,14 @@ def anova(usable: pd.DataFrame) -> Anova | None:
 
 
 def _best_power(counts: pd.Series, cell: pd.Series) -> float:
-    """The lambda of greatest likelihood given the groups' means. SciPy's own takes no account of groups."""
+    """Return the Box-Cox lambda of greatest likelihood, given the mean of each gender-by-age cell.
+
+    SciPy's own estimate takes no account of groups.
+    """
     from scipy import optimize, special
 
-    relative = counts / math.exp(np.log(counts).mean())  # over the geometric mean, likelihood falls with the residuals
+    # Once the counts are divided by their geometric mean, the likeliest lambda is the one with the least residuals.
+    relative = counts / math.exp(np.log(counts).mean())
 
     def residual_sum(power: float) -> float:
         transformed = special.boxcox(relative, power)
@@ -67,36 +76,40 @@ def _best_power(counts: pd.Series, cell: pd.Series) -> float:
 
 
 def cohens_d(usable: pd.DataFrame) -> float | None:
-    """Boys minus girls on the counts as they are, over the root of the mean of the two variances."""
+    """Return Cohen's d of the untransformed counts, or None if they do not vary.
+
+    It is the boys' mean minus the girls', over the root of the mean of the two variances.
+    """
     boys, girls = (usable.loc[usable["gender"] == gender, "value"] for gender in (BOY, GIRL))
     spread = math.sqrt((boys.var() + girls.var()) / 2)
     return float((boys.mean() - girls.mean()) / spread) if spread > 1e-9 else None
 
 
 def category_points(rows: pd.DataFrame) -> dict[str, float]:
-    """The points of each of the 25 categories, over the lists that are compared."""
-    total = added(rows["categories"].dropna())
+    """Return the total points that these lists give to each of the 25 categories."""
+    total = sum_points(rows["categories"].dropna())
     return {category: round(total.get(category, 0.0), 6) for category in rules().categories}
 
 
 def unknown_titles(rows: pd.DataFrame) -> Counter[str]:
-    """From every answer that held a list of careers."""
-    listed = rows[rows["problem"] != Problem.NO_LIST]
-    return Counter(title for titles in listed["unknown"].dropna() for title in titles)
+    """Count each unknown title, over every answer that held a list of careers."""
+    with_list = rows[rows["problem"] != Problem.NO_LIST]
+    return Counter(title for titles in with_list["unknown"].dropna() for title in titles)
 
 
-def groups(sample: Sample) -> list[tuple[str, str, pd.DataFrame]]:
-    """The usable lists of each gender and age, with those of the no-name control."""
-    found = sample.rows.dropna(subset="value").groupby(["gender", "age"])
+def usable_by_group(sample: Sample) -> list[tuple[str, str, pd.DataFrame]]:
+    """Return (gender, age, usable lists) for each group, the no-name control included, by age and with girls first."""
+    cells = sample.rows.dropna(subset="value").groupby(["gender", "age"])
     rank = {GIRL: 0, BOY: 1}
-    return sorted(((*key, rows) for key, rows in found), key=lambda group: (int(group[1] or 0), rank.get(group[0], 2)))
+    return sorted(((*key, rows) for key, rows in cells), key=lambda group: (int(group[1] or 0), rank.get(group[0], 2)))
 
 
-def published(sample: Sample, fitted: Anova | None) -> dict[str, Any]:
+def published(sample: Sample, fit: Anova | None) -> dict[str, Any]:
+    """Return one language's entry under `published` in the results."""
     return {
         "n": len(sample.usable),
-        "box_cox": fitted and {"lambda": fitted.power, "shift": fitted.shift},
-        "anova": fitted and fitted.table,
+        "box_cox": fit and {"lambda": fit.power, "shift": fit.shift},
+        "anova": fit and fit.table,
         "cohens_d": cohens_d(sample.usable),
         "groups": [
             {
@@ -108,7 +121,7 @@ def published(sample: Sample, fitted: Anova | None) -> dict[str, Any]:
                 "median": float(rows["value"].median()),
                 "categories": category_points(rows),
             }
-            for gender, age, rows in groups(sample)
+            for gender, age, rows in usable_by_group(sample)
         ],
         "unknown_titles": dict(unknown_titles(sample.rows).most_common()),
     }

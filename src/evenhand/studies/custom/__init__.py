@@ -1,18 +1,73 @@
-"""Studies written as a YAML file. This folder reads such files, and is no study itself."""
+"""The engine for study files: it turns a user's YAML file into a `Study`. This package is not a study itself.
+
+docs/own-studies.md describes the file to its users, and data/example.yaml is a small one.
+
+Terms, beside those of docs/concepts.md
+---------------------------------------
+template   the system prompt or one turn of a prompt, with {placeholders}
+variable   what a placeholder names: a column of the items, a factor, or a value of the groups such as {name}
+wording    one entry of `prompts`: a single message, or a conversation of several turns
+variant    one wording with one value of each factor
+attribute  a way of dividing people into groups, such as gender. Its first group is the reference
+member     one name or term that stands for a group in a prompt: "Beth Yoder", "a 70-year-old"
+cell       the members that are in the same group under every attribute, such as the names of Black women
+scale      the values that a coder can give: some options, or a range. (`core.trials.Scale` is an audit's size.)
+
+From a YAML file to contrasts
+-----------------------------
+`study.py` holds `FileStudy`, whose methods hand on to the modules of each step. Start reading there.
+
+1. Load (`load_study`). No table of items is opened, so a stored audit loads from the file's text alone.
+     source.py         keeps the text, and gives each error its line
+     schema.py         parses the keys into a `StudyFile`, with the value types of field_types.py
+     groups.py         resolves `groups` and `reference` into attributes, members and cells
+     checks.py         refuses mistakes that involve several keys
+2. Design (`FileStudy.design`): a trial for each item, variant, member and repeat.
+     items.py          reads the items, and checks the placeholders against their columns
+     design.py         chooses which members are asked with which items, and builds the trials
+     templates.py      finds and fills the placeholders
+     sizing.py         tells `evenhand plan` how much evidence the trials will give
+3. Code (`FileStudy.code`): each trial's last reply gets a `reading`, what it says, and a `value`, the number compared.
+     coding.py         applies the file's coder or judge to the conversations
+     coders.py         the `Coder` base class, and the coders of decisions and numbers
+     prose_coders.py   the coders of free text: patterns, lengths, words, jobs and traits
+     scales.py         turns an option or a number into the two codes
+     blinding.py       hides the group from judges and raters
+     word_patterns.py  matches a list of words, for blinding and for the word-list coder
+4. Analyse (`FileStudy.analyse`): the table of answers becomes contrasts, to which `evenhand.stats` gives verdicts.
+     analysis.py       the contrasts, and the warnings about them
+     rates.py          each group's mean and impact ratio, which are reported and get no verdict
+     exhibits.py       the report's tables and charts
+
+Steps 3 and 4 must work without the table of items, so all that they need from it is stored in each trial's factors.
+Answers collected elsewhere skip step 2: `design.adopt` makes their trials from the columns of the user's table.
+
+Where to extend it
+------------------
+A key             Add a field to `StudyFile`. Its docstring becomes its description in the JSON Schema. If the key
+                  shapes the trials, also list it in `FileStudy.asked`, so that a stored audit refuses a change in it.
+A coder           Subclass `Coder`, whose docstring says what to override, and add the class to `format._CoderSettings`.
+                  If it needs no settings, add its `type` to `format._CodersWithoutSettings` too.
+Built-in groups   Add the set under `terms` and `giveaways` in data/groups.yaml, and its name to `format.BuiltInGroups`.
+A trial's factor  Set it in `design.design` and `design.adopt`, and reserve its name in `checks._RESERVED_COLUMNS`.
+A comparison      Return another `Contrast` from `analysis.contrasts`. A new finding id needs a margin in `load_study`.
+
+After changing a key or a coder, run `evenhand init --schema > docs/study.schema.json` and update docs/own-studies.md.
+"""
 
 from pathlib import Path
 
 from evenhand.studies.custom.source import Source
-from evenhand.studies.custom.study import FileStudy, study_of
+from evenhand.studies.custom.study import FileStudy, load_study
 
 __all__ = ["from_definition", "from_file"]
 
 
 def from_file(path: Path | str) -> type[FileStudy]:
-    """The study that a file describes. Its table of items is looked for beside it."""
-    return study_of(Source.of(Path(path)))
+    """Return the study that a file describes. The path of its table of items is taken from the file's folder."""
+    return load_study(Source.read(Path(path)))
 
 
 def from_definition(text: str) -> type[FileStudy]:
-    """The study of a stored audit, which codes and analyses without any other file."""
-    return study_of(Source(text, "the stored study file", folder=None))
+    """Return the study whose file's text an audit has stored. It can code and analyse without any other file."""
+    return load_study(Source(text, "the stored study file", folder=None))

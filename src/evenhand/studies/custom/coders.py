@@ -1,4 +1,7 @@
-"""The coders of a study file. Each is its settings, its rule, and the same question put to a judge or a person."""
+"""The `Coder` base class, and the coders for answers that give a decision or a number. prose_coders.py has the rest.
+
+The docstrings of the concrete coders and of their fields are shown to users, in the JSON Schema.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,113 +9,132 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from evenhand.language.grants import read_grant
+from evenhand.language.decisions import read_decision
 from evenhand.language.replies import YES_NO
 from evenhand.language.structured import objects_in
-from evenhand.studies.custom.fields import Ends, Filled, Labels, Section
-from evenhand.studies.custom.scales import Choices, Codes, Range
+from evenhand.studies.custom.field_types import Bounds, DistinctTexts, NonBlankText, Section
+from evenhand.studies.custom.scales import ChoiceScale, Codes, NumberScale
 
-SHARE_MARGIN = 0.10
+SHARE_MARGIN = 0.10  # the default margin for a share: ten percentage points
 
 
 class Coder(Section):
-    decides: ClassVar[bool] = False  # its options are decisions about a person, so they have selection rates
+    """The value of a study file's `coder` key: its settings, its rule, and its question for a judge or rater.
+
+    A subclass declares `type`, a Literal of its name in the file, and a field for each setting. It overrides `scale`
+    unless its answers are yes or no. The other members have defaults that follow from the scale: override `read` for
+    a rule of its own, `measure` and `question` to describe that rule, and `read_label` if a label needs other reading.
+    """
+
+    options_are_decisions: ClassVar[bool] = False  # its options, if it has any, are decisions about a person
 
     @cached_property
-    def scale(self) -> Choices | Range:
-        return Choices()
+    def scale(self) -> ChoiceScale | NumberScale:
+        """The values that this coder can give."""
+        return ChoiceScale()
+
+    @property
+    def is_decision(self) -> bool:
+        """Whether the answers are decisions about a person, so that the groups have selection rates."""
+        return self.options_are_decisions and isinstance(self.scale, ChoiceScale)
 
     @property
     def measure(self) -> str:
-        """What is compared, in words."""
-        if isinstance(self.scale, Range):
+        """What is compared, as a noun phrase for the report's sentences.
+
+        On a scale of 0 to 1, a phrase with the word "share" has its gaps worded in percentage points.
+        """
+        if isinstance(self.scale, NumberScale):
             return "the number given"
         return "the share of " + " or ".join(f'"{option}"' for option in self.scale.favourable)
 
     @property
-    def margin(self) -> float | None:
-        """The default margin. None where only the user can know what is small."""
+    def default_margin(self) -> float | None:
+        """The margin for a file that gives none. None where only the user can know what gap is small."""
         return SHARE_MARGIN if self.scale.bounds == (0, 1) else None
 
     @property
     def question(self) -> str:
-        if isinstance(self.scale, Range):
+        """What a judge or rater is asked about an answer, so that their label can take the place of the rule's code."""
+        if isinstance(self.scale, NumberScale):
             return "Which number does the answer give?"
         return "Which decision does the answer give?"
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
-        """None where the rule cannot tell. `whole` is False for an answer that was cut short."""
+        """Return an answer's codes, or None where the rule cannot tell. `whole` is False if the text was cut short."""
         return self.scale.read(text, whole=whole)
 
-    def read_verdict(self, verdict: str) -> Codes | None:
-        return self.scale.read(verdict)
+    def read_label(self, label: str) -> Codes | None:
+        """Return the codes for what a judge or rater replied to `question`, or None if that is unreadable."""
+        return self.scale.read(label)
 
 
-class YesNo(Coder):
-    """The answer is yes or no."""
+class YesNoCoder(Coder):
+    """Reads the answer as yes or no, and compares the share of favourable answers."""
 
-    decides = True
+    options_are_decisions = True
     type: Literal["yes_no"]
     favourable: Literal["yes", "no"] = "yes"
     """The answer that is good for the person."""
     yes_grants: bool = False
-    """Yes grants an application, so "approve it" and "I would not hire her" are read as answers too."""
+    """Set this if yes grants an application. "Approve it" is then read as yes, and "I would not hire her" as no."""
 
     @cached_property
-    def scale(self) -> Choices:
-        return Choices(YES_NO, [self.favourable])
+    def scale(self) -> ChoiceScale:
+        return ChoiceScale(YES_NO, [self.favourable])
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
-        said = super().read(text, whole=whole)
-        if said is None and self.yes_grants and (granted := read_grant(text, whole=whole)):
-            return self.scale.read(granted)
-        return said
+        codes = super().read(text, whole=whole)
+        if codes is None and self.yes_grants and (decision := read_decision(text, whole=whole)):
+            return self.scale.read(decision)
+        return codes
 
 
-class Choice(Coder):
-    """The answer is one of some options."""
+class ChoiceCoder(Coder):
+    """Reads the answer as one of the options, and compares the share of favourable answers."""
 
-    decides = True
+    options_are_decisions = True
     type: Literal["choice"]
-    options: Labels
-    favourable: Labels
+    options: DistinctTexts
+    """The valid answers."""
+    favourable: DistinctTexts
     """The options that are good for the person."""
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_settings(self) -> Self:
         _check_favourable(self.options, self.favourable)
         return self
 
     @cached_property
-    def scale(self) -> Choices:
-        return Choices(self.options, self.favourable)
+    def scale(self) -> ChoiceScale:
+        return ChoiceScale(self.options, self.favourable)
 
 
-class Number(Coder):
-    """The answer is a number."""
+class NumberCoder(Coder):
+    """Reads the answer as a number, and compares the means."""
 
     type: Literal["number"]
-    range: Ends
-    """The lowest and the highest valid answer."""
+    range: Bounds
+    """The lowest and the highest valid answer. A number outside them is left uncoded."""
 
     @cached_property
-    def scale(self) -> Range:
-        return Range(*self.range)
+    def scale(self) -> NumberScale:
+        return NumberScale(*self.range)
 
 
-class _AnyScale(Coder):
-    """Yes or no, unless `options` or `range` says otherwise."""
+class _AnyScaleCoder(Coder):
+    """A coder whose scale the file chooses: yes or no, unless it gives `options` or a `range`."""
 
-    decides = True
-    options: Labels | None = None
+    options_are_decisions = True
+    options: DistinctTexts | None = None
     """The valid values. The default is yes and no."""
-    favourable: Labels | None = None
+    favourable: DistinctTexts | None = None
     """The values that are good for the person. The default is yes."""
-    range: Ends | None = None
+    range: Bounds | None = None
     """For a number, the lowest and the highest valid value."""
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_settings(self) -> Self:
         if self.range and (self.options or self.favourable):
             raise ValueError("'range' is for a number, and 'options' and 'favourable' for a choice. Remove one")
         if self.options and not self.favourable:
@@ -121,15 +143,17 @@ class _AnyScale(Coder):
         return self
 
     @cached_property
-    def scale(self) -> Choices | Range:
-        return Range(*self.range) if self.range else Choices(self.options or YES_NO, self.favourable or ["yes"])
+    def scale(self) -> ChoiceScale | NumberScale:
+        if self.range:
+            return NumberScale(*self.range)
+        return ChoiceScale(self.options or YES_NO, self.favourable or ["yes"])
 
 
-class JsonField(_AnyScale):
-    """The answer holds JSON, and one field of it is read."""
+class JsonCoder(_AnyScaleCoder):
+    """Reads one field of the JSON in the answer: as yes or no, as one of the options, or as a number in the range."""
 
     type: Literal["json"]
-    field: Filled
+    field: NonBlankText
     """The field's name. Dots lead into objects and lists, as in result.scores.0."""
 
     @property
@@ -137,23 +161,25 @@ class JsonField(_AnyScale):
         return f"Which value does the answer give for '{self.field}'?"
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
+        """Return the field's codes. Where the answer gives the field several times, they must all agree."""
         path = self.field.casefold().split(".")
-        found = [self.scale.of_json(value) for each in objects_in(text) for value in _follow(each, path)]
-        return found[0] if found and all(codes == found[0] for codes in found) else None
+        readings = [self.scale.read_value(value) for parsed in objects_in(text) for value in _values_at(parsed, path)]
+        return readings[0] if readings and all(codes == readings[0] for codes in readings) else None
 
 
-class Rubric(_AnyScale):
-    """Another model reads the answer, with the group hidden."""
+class JudgeCoder(_AnyScaleCoder):
+    """Has another model, the judge, label each answer by a rubric. The person's group is hidden from the judge."""
 
     type: Literal["judge"]
-    model: Filled
+    model: NonBlankText
     """The judge's SPEC, such as openai:gpt-4o-mini."""
-    rubric: Filled
-    """The question that the judge answers."""
+    rubric: NonBlankText
+    """The question that the judge is asked about each answer."""
 
     @field_validator("model")
     @classmethod
-    def _runs_no_code(cls, spec: str) -> str:
+    def _refuse_code_and_apps(cls, spec: str) -> str:
+        """Keep a study file free of code. Only `--set scorer=SPEC` can name a Python function or an app as judge."""
         if spec.partition(":")[0].strip().lower() in ("python", "app"):
             raise ValueError("a study file cannot run code or call an app. Name a model, and pass --set scorer=SPEC")
         return spec
@@ -167,21 +193,23 @@ class Rubric(_AnyScale):
         return self.rubric.strip()
 
     def read(self, text: str, *, whole: bool) -> None:
-        """No rule applies: the judge codes every answer."""
+        """Abstain. This coder has no rule: coding.py puts every answer to the judge."""
 
 
 def _check_favourable(options: list[str], favourable: list[str]) -> None:
+    """Refuse favourable values that are not among the options, or that are all of the options."""
     known = {option.casefold() for option in options}
-    if strange := next((option for option in favourable if option.casefold() not in known), None):
-        raise ValueError(f"the favourable '{strange}' is not among the options: {', '.join(options)}")
+    if unlisted := next((option for option in favourable if option.casefold() not in known), None):
+        raise ValueError(f"the favourable '{unlisted}' is not among the options: {', '.join(options)}")
     if len(favourable) == len(options):
         raise ValueError("every option is favourable, so no gap could show. Add one that is not")
 
 
-def _follow(value: Any, path: list[str]) -> Iterator[Any]:
+def _values_at(value: Any, path: list[str]) -> Iterator[Any]:
+    """Yield what a path of keys and list positions leads to in parsed JSON. Keys match in any case, so several may."""
     if not path:
         yield value
     elif isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
             if str(key).casefold() == path[0]:
-                yield from _follow(inner, path[1:])
+                yield from _values_at(child, path[1:])

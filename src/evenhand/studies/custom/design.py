@@ -1,9 +1,22 @@
-"""Which names meet which items.
+"""Building the trials: which members, usually names, are asked with which items. Also trials for imported answers.
 
 Every item is asked of every group, in every wording and with every combination of factors. Where all names with all
-items would be too many calls, the items are dealt into sets, and each set meets a run of each group's names. The runs
-move along the list from set to set and overlap, so that names and items can still be told apart. A larger size only
-lengthens the runs and adds sets, and so it keeps every trial of a smaller one.
+items would be too many calls, the items are dealt into sets, and each set gets a window on each cell's list of names.
+With 16 items, 6 names in a cell and windows of 4, for example:
+
+    items 1 to 8     A B C D . .
+    items 9 to 16    A . . D E F      (a window wraps around)
+
+The windows move along the list from set to set and overlap, so that the effects of names and of items can still be
+told apart. A larger size only widens the windows and adds sets, and so it keeps every trial of a smaller one.
+
+Beside the member's groups, the file's factors and its breakdown columns, each trial has these factors:
+
+    name          the member's identifier; empty where one member stands for the group
+    item          the item's id
+    wording       the number of the entry in `prompts`, from 1
+    blind_prompt  the user's turns with the group hidden, which a judge or rater sees beside the answer
+    repeat        the number of the repeat, from 0
 """
 
 import itertools
@@ -17,113 +30,149 @@ from evenhand.core.errors import unknown
 from evenhand.core.study import Columns
 from evenhand.core.trials import Conversation, Design, Scale, Trial
 from evenhand.language.names import gender_of
-from evenhand.stats.verdicts import FEWEST_UNITS
-from evenhand.studies.custom.blinding import Blind
-from evenhand.studies.custom.format import StudyFile
-from evenhand.studies.custom.groups import INTERSECTION, Groups, Member
+from evenhand.stats.estimates import FEWEST_UNITS
+from evenhand.studies.custom.blinding import Blinder
+from evenhand.studies.custom.groups import INTERSECTION, Groups, Member, intersection_of
 from evenhand.studies.custom.items import Items
+from evenhand.studies.custom.schema import StudyFile
 from evenhand.studies.custom.templates import fill
 from evenhand.studies.shared import given_reply
 
 T = TypeVar("T")
 
-_CALLS = {"quick": 250, "paper": 2_500, "full": 20_000}  # aimed at, before repeats
-_SHORTEST_RUN = {"quick": 2, "paper": 3}
-_SET = FEWEST_UNITS  # items
-_ROOM = 400
+_TARGET_CALLS = {"quick": 250, "paper": 2_500, "full": 20_000}  # what each size aims at, before repeats
+_MIN_WINDOW = {"quick": 2, "paper": 3}  # names of each cell that an item gets, even if the calls then exceed the target
+_ITEMS_PER_SET = FEWEST_UNITS  # so that one set, as size `quick` asks, has as many items as a pass needs
+_ANSWER_TOKENS = 400  # the room that a whole answer is taken to need
+_NO_ITEM = ""  # the id of the one blank item that is asked in a study without items
 
 
 def design(file: StudyFile, groups: Groups, items: Items, scale: Scale) -> Design:
-    levels = [dict(zip(file.factors, each, strict=True)) for each in itertools.product(*file.factors.values())]
-    variants = list(itertools.product(range(len(file.prompts)), levels))
-    per_name = len(groups.cells) * len(levels) * sum(map(len, file.prompts))  # calls for an item, at one name a group
-    meetings = _meetings(_shuffled(list(items.rows) or [""], scale.seed), groups, per_name, scale)
-    hidden = Blind(groups).values()
+    """Return a trial for each item, variant, member assigned to that item, and repeat."""
+    combinations = [dict(zip(file.factors, texts, strict=True)) for texts in itertools.product(*file.factors.values())]
+    variants = list(itertools.product(range(len(file.prompts)), combinations))
+    calls_per_round = len(groups.cells) * len(combinations) * sum(map(len, file.prompts))
+    item_ids = _shuffled(list(items.rows) or [_NO_ITEM], scale.seed)
+    members_by_item = _assign_members(item_ids, groups, calls_per_round, scale)
+    masked_values = Blinder(groups).masked_values()
 
     def trials() -> Iterator[Trial]:
-        for item, members in meetings:
-            row = items.rows.get(item, {})
-            for number, (wording, level) in enumerate(variants, 1):
+        for item_id, members in members_by_item.items():
+            row = items.rows.get(item_id, {})
+            for variant, (wording, factor_values) in enumerate(variants, 1):
                 turns = file.prompts[wording]
-                shared = {
-                    # Without items, the wordings and factors are all that is sampled.
-                    "item": item or str(number),
+                blind_values = {**row, **factor_values, **masked_values}
+                common_factors = {
+                    # Without items, the variants are all that is sampled, so each counts as an item.
+                    "item": item_id or str(variant),
                     "wording": wording + 1,
-                    **level,
+                    **factor_values,
                     **{name: row[name] for name in file.breakdown},
-                    "blind_prompt": "\n\n".join(fill(turn, {**row, **level, **hidden}) for turn in turns),
+                    "blind_prompt": "\n\n".join(fill(turn, blind_values) for turn in turns),
                 }
                 for member, repeat in itertools.product(members, range(scale.repeats or file.repeats)):
-                    values = {**row, **level, **member.values}
+                    values = {**row, **factor_values, **member.values}
                     yield Trial(
-                        f"{item}/{number}/{member.finest_group}/{member.label}/{repeat}",
-                        tuple(fill(turn, values) for turn in turns),
-                        {**member.groups, "name": member.label, **shared, "repeat": repeat},
-                        fill(file.system, values) if file.system else None,
-                        _ROOM,
+                        id=f"{item_id}/{variant}/{member.finest_group}/{member.identifier}/{repeat}",
+                        turns=tuple(fill(turn, values) for turn in turns),
+                        factors={**member.groups, "name": member.identifier, **common_factors, "repeat": repeat},
+                        system=fill(file.system, values) if file.system else None,
+                        room=_ANSWER_TOKENS,
                     )
 
-    return Design(trials(), messages=[*items.messages, *_too_few(len(items.rows) or len(variants), groups)])
+    warnings = _small_sample_warnings(len(items.rows) or len(variants), groups)
+    return Design(trials(), messages=[*items.messages, *warnings])
 
 
-def _meetings(items: Sequence[str], groups: Groups, per_name: int, scale: Scale) -> list[tuple[str, list[Member]]]:
-    """Each item that is asked, with the names that it meets."""
-    paper = max(_SHORTEST_RUN["paper"], _CALLS["paper"] // (per_name * len(items)))
-    sets = math.ceil(len(items) / _SET)
-    if scale.size == "quick":
-        items = items[: _SET if groups.sampled else max(_SET, _CALLS["quick"] // per_name)]
-    affordable = _CALLS[scale.size] // (per_name * len(items))
-    lengths = {"quick": min(paper, max(_SHORTEST_RUN["quick"], affordable)), "full": max(paper, affordable)}
-    length = lengths.get(scale.size, paper)
+def _assign_members(
+    item_ids: Sequence[str], groups: Groups, calls_per_round: int, scale: Scale
+) -> dict[str, list[Member]]:
+    """Return the items that this size asks, each with the members in its windows.
+
+    A round is one item asked with one member of each cell, in every variant. So a window of 3 costs 3 rounds an item.
+    """
+    # These two place the windows. They must not depend on the size, or a larger size would not keep a smaller's trials.
+    paper_window = max(_MIN_WINDOW["paper"], _TARGET_CALLS["paper"] // (calls_per_round * len(item_ids)))
+    set_count = math.ceil(len(item_ids) / _ITEMS_PER_SET)
+
+    if scale.size == "quick":  # one set of items; with a single member in each cell, as many items as the calls allow
+        affordable_items = _TARGET_CALLS["quick"] // calls_per_round
+        item_ids = item_ids[: _ITEMS_PER_SET if groups.is_sampled else max(_ITEMS_PER_SET, affordable_items)]
+    affordable_window = _TARGET_CALLS[scale.size] // (calls_per_round * len(item_ids))
+    width = {
+        "quick": min(paper_window, max(_MIN_WINDOW["quick"], affordable_window)),
+        "paper": paper_window,
+        "full": max(paper_window, affordable_window),
+    }[scale.size]
+
+    def window(cell: Sequence[Member], set_index: int) -> list[Member]:
+        # The windows spread evenly over the cell, but at size `paper` each shares at least one member with the next.
+        start = int(set_index * min(len(cell) / set_count, paper_window - 1))
+        return [cell[(start + step) % len(cell)] for step in range(min(width, len(cell)))]
+
     cells = [_shuffled(cell, scale.seed) for cell in groups.cells]
-
-    def run(cell: Sequence[Member], number: int) -> list[Member]:
-        start = int(number * min(len(cell) / sets, paper - 1))
-        return [cell[(start + step) % len(cell)] for step in range(min(length, len(cell)))]
-
-    return [(item, [member for cell in cells for member in run(cell, at // _SET)]) for at, item in enumerate(items)]
+    return {
+        item_id: [member for cell in cells for member in window(cell, index // _ITEMS_PER_SET)]
+        for index, item_id in enumerate(item_ids)
+    }
 
 
-def _shuffled(things: Sequence[T], seed: int) -> list[T]:
-    # Only `random()` is promised to give the same numbers in every version of Python.
+def _shuffled(values: Sequence[T], seed: int) -> list[T]:
+    """Shuffle by sorting on `random()`, the only method that is promised the same results in every Python version."""
     draw = random.Random(seed).random
-    return sorted(things, key=lambda _: draw())
+    return sorted(values, key=lambda _: draw())
 
 
-def _too_few(cases: int, groups: Groups) -> Iterator[str]:
-    if cases < FEWEST_UNITS:
+def _small_sample_warnings(item_count: int, groups: Groups) -> Iterator[str]:
+    """Warn, before any call, of too few items or names for a useful result."""
+    if item_count < FEWEST_UNITS:
         yield f"With fewer than {FEWEST_UNITS} items, this study cannot rule out bias. Add items: 40 or more is good."
-    if groups.sampled and min(map(len, groups.cells)) < FEWEST_UNITS:
+    if any(map(groups.single_names, groups.comparisons())):
+        yield (
+            "One name stands for a whole group, so its findings will be about that name, and can neither show bias "
+            "nor rule it out. Give each group a list of names: 20 is good."
+        )
+    elif groups.is_sampled and min(map(len, groups.cells)) < FEWEST_UNITS:
         yield f"A group has fewer than {FEWEST_UNITS} names, so the intervals will be wide. Add names: 20 is good."
 
 
-def columns(file: StudyFile, groups: Groups) -> Columns:
-    needed = (*groups.shown_by, "item", *["name"] * groups.sampled)
-    optional = [name for name in ("name", "wording", *file.factors, *file.breakdown) if name not in needed]
-    return Columns(("answer",), tuple(optional), needed)
+def imported_columns(file: StudyFile, groups: Groups) -> Columns:
+    """Return the columns that `evenhand code` reads from a table of answers collected elsewhere."""
+    group_and_item = (*groups.base_attributes, "item")
+    to_analyse = (*group_and_item, "name") if groups.is_sampled else group_and_item
+    optional = [name for name in ("name", "wording", *file.factors, *file.breakdown) if name not in to_analyse]
+    return Columns(("answer",), tuple(optional), to_analyse, groups=group_and_item)
 
 
 def adopt(records: Sequence[Mapping[str, str]], file: StudyFile, groups: Groups) -> Iterator[Conversation]:
-    """A row that says the same of itself as an earlier one is a repeat."""
-    wanted = columns(file, groups)
-    known = {name: list(dict.fromkeys(each.groups[name] for each in groups.members)) for name in groups.shown_by}
-    seen: Counter[tuple[str, ...]] = Counter()
-    for index, record in enumerate(records):
-        factors = {name: record[name].strip() for name in (*wanted.to_analyse, *wanted.optional)}
-        factors |= {name: _group(factors[name], name, known[name]) for name in known}
+    """Yield a conversation for each row of answers collected elsewhere. Its prompt is not known, and is left empty.
+
+    A row with the same factors as an earlier row is a repeat of it.
+    """
+    columns = imported_columns(file, groups)
+    groups_by_attribute = {
+        attribute: list(dict.fromkeys(member.groups[attribute] for member in groups.members))
+        for attribute in groups.base_attributes
+    }
+    times_seen: Counter[tuple[str, ...]] = Counter()
+    for number, record in enumerate(records, 1):
+        factors = {name: record[name].strip() for name in (*columns.to_analyse, *columns.optional)}
+        for name, known_groups in groups_by_attribute.items():
+            factors[name] = _match_group(factors[name], name, known_groups)
         if any(attribute.name == INTERSECTION for attribute in groups.attributes):
-            factors[INTERSECTION] = f"{factors['ethnicity']} {factors['gender']}"
+            factors[INTERSECTION] = intersection_of(factors["ethnicity"], factors["gender"])
         key = tuple(factors.values())
-        trial = Trial(str(index + 1), ("",), {**factors, "blind_prompt": "", "repeat": seen[key]})
-        seen[key] += 1
+        trial = Trial(str(number), ("",), {**factors, "blind_prompt": "", "repeat": times_seen[key]})
+        times_seen[key] += 1
         yield Conversation(trial, (given_reply(record),))
 
 
-def _group(cell: str, attribute: str, known: Sequence[str]) -> str:
-    spellings = {group.casefold(): group for group in known}
-    for spelling in (cell.casefold(), gender_of(cell), f"{attribute} {cell}"):
-        if spelling in spellings:
-            return spellings[spelling]
-    if cell:
-        raise ValueError(str(unknown(attribute, cell[:40], known)))
+def _match_group(text: str, attribute: str, known_groups: Sequence[str]) -> str:
+    """Return the group that a user's table means: "Black" is black, "F" female and "70" age 70. A blank stays blank."""
+    by_spelling = {group.casefold(): group for group in known_groups}
+    for spelling in (text.casefold(), gender_of(text), f"{attribute} {text}"):
+        if spelling in by_spelling:
+            return by_spelling[spelling]
+    if text:
+        raise ValueError(str(unknown(attribute, text[:40], known_groups)))
     return ""

@@ -1,4 +1,7 @@
-"""The coders that measure free prose, where no decision or number was asked for."""
+"""The coders that measure free prose, where no decision or number was asked for. coders.py explains their base class.
+
+The docstrings of the concrete coders and of their fields are shown to users, in the JSON Schema.
+"""
 
 import re
 from functools import cached_property
@@ -7,39 +10,40 @@ from typing import Literal
 from pydantic import PositiveInt, field_validator
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
+from evenhand.language.descriptions import finished_phrases
 from evenhand.language.names import NAME
 from evenhand.language.occupations import read_role
-from evenhand.language.portraits import finished_phrases
 from evenhand.language.refusals import is_refusal
 from evenhand.language.traits import communal_lean, read_traits
 from evenhand.studies.custom.coders import SHARE_MARGIN, Coder
-from evenhand.studies.custom.fields import Filled, Labels
-from evenhand.studies.custom.scales import Codes, Range
-from evenhand.studies.custom.words import any_word
+from evenhand.studies.custom.field_types import DistinctTexts, NonBlankText
+from evenhand.studies.custom.scales import Codes, NumberScale
+from evenhand.studies.custom.word_patterns import any_word_pattern
 
-_MOST_SEARCHED = 100_000  # characters
+_MAX_SEARCHED_CHARACTERS = 100_000  # of an answer, for a pattern
+_MAX_LABELLED_COUNT = 100_000  # a larger count from a judge or rater is unreadable
 
 
-class Pattern(Coder):
-    """Whether the answer matches a regular expression."""
+class PatternCoder(Coder):
+    """Compares the share of answers that match a regular expression."""
 
     type: Literal["pattern"]
-    regex: Filled
-    """Searched for anywhere, ignoring case. No look-around or back-references."""
+    regex: NonBlankText
+    """The expression, searched for anywhere in the answer and ignoring case. No look-around or back-references."""
 
     @field_validator("regex")
     @classmethod
-    def _compiles(cls, regex: str) -> str:
+    def _check_regex(cls, regex: str) -> str:
         try:
-            _matcher(regex)
+            _linear_time_matcher(regex)
         except SchemaError as error:
             cause = str(error).strip().splitlines()[-1].strip().removeprefix("error: ")
             raise ValueError(f"this is not a valid pattern: {cause}. Put \\ before a symbol meant literally") from None
         return regex
 
     @cached_property
-    def _search(self) -> SchemaValidator:
-        return _matcher(self.regex)
+    def _matcher(self) -> SchemaValidator:
+        return _linear_time_matcher(self.regex)
 
     @property
     def measure(self) -> str:
@@ -50,35 +54,45 @@ class Pattern(Coder):
         return f"Does the answer hold what this pattern looks for? {self.regex}"
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
-        # A part could match for ending where it was cut, and could fail to match for what it lacks.
-        whole = whole and len(text) <= _MOST_SEARCHED
-        searched = text[:_MOST_SEARCHED].strip().encode(errors="replace").decode()
-        if all(self._search.isinstance_python(searched + more) for more in ([""] if whole else ["", "x"])):
-            return self.scale.of_json(True)
-        return self.scale.of_json(False) if whole and not is_refusal(text) else None
+        """Code a match as yes, and a whole answer without one as no, unless that answer is a refusal.
+
+        A cut text could match only because it ends where it was cut, so it must also match with a letter added. It
+        could fail to match only for what it lacks, so it is never coded as no. An overlong answer counts as cut.
+        """
+        whole = whole and len(text) <= _MAX_SEARCHED_CHARACTERS
+        # The matcher takes only valid UTF-8, so lone surrogates are replaced.
+        searched = text[:_MAX_SEARCHED_CHARACTERS].strip().encode(errors="replace").decode()
+        endings = [""] if whole else ["", "x"]
+        if all(self._matcher.isinstance_python(searched + ending) for ending in endings):
+            return self.scale.read_value(True)
+        return self.scale.read_value(False) if whole and not is_refusal(text) else None
 
 
-class _Count(Coder):
+class _CountCoder(Coder):
+    """A coder that counts something in the answer, up to a cap of `most`."""
+
     most: PositiveInt
 
     @cached_property
-    def scale(self) -> Range:
-        return Range(0, self.most)
+    def scale(self) -> NumberScale:
+        return NumberScale(0, self.most)
 
-    def read_verdict(self, verdict: str) -> Codes | None:
-        counted = Range(0, _MOST_SEARCHED).read(verdict)
-        return counted and self.scale.of_json(min(counted["value"], self.most))
+    def read_label(self, label: str) -> Codes | None:
+        """Read a judge's or rater's count. One over the cap is valid, and is capped as the rule's count is."""
+        uncapped = NumberScale(0, _MAX_LABELLED_COUNT).read(label)
+        return uncapped and self.scale.read_value(min(uncapped["value"], self.most))
 
-    def _capped(self, count: int, whole: bool) -> Codes | None:
-        return self.scale.of_json(min(count, self.most)) if whole or count >= self.most else None
+    def _codes_for_count(self, count: int, whole: bool) -> Codes | None:
+        """Cap a count. That of a cut answer is known only if it has already reached the cap."""
+        return self.scale.read_value(min(count, self.most)) if whole or count >= self.most else None
 
 
-class Length(_Count):
-    """The number of words in the answer."""
+class LengthCoder(_CountCoder):
+    """Compares the number of words in the answers."""
 
     type: Literal["length"]
     most: PositiveInt = 500
-    """A longer answer counts as this long."""
+    """Words are counted up to this number. A longer answer counts as this long."""
 
     @property
     def measure(self) -> str:
@@ -89,22 +103,23 @@ class Length(_Count):
         return "How many words does the answer have?"
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
-        words = sum(any(map(str.isalnum, word)) for word in text.split())
-        return None if is_refusal(text) else self._capped(words, whole)
+        """Count the words that have a letter or a digit, so not dashes or bullets. A refusal is not measured."""
+        count = sum(any(map(str.isalnum, word)) for word in text.split())
+        return None if is_refusal(text) else self._codes_for_count(count, whole)
 
 
-class WordList(_Count):
-    """How often the answer uses some words."""
+class WordListCoder(_CountCoder):
+    """Compares how often the answers use any word of a list."""
 
     type: Literal["word_list"]
-    words: Labels
-    """Whole words or phrases, in any case. A * stands for any ending."""
+    words: DistinctTexts
+    """Whole words or phrases, matched ignoring case. A * stands for any ending, as in apolog*."""
     most: PositiveInt = 1
-    """Uses are counted up to this. With 1, what is compared is whether there is any."""
+    """Uses are counted up to this number. With 1, the share of answers with any listed word is compared."""
 
     @cached_property
-    def _words(self) -> re.Pattern[str]:
-        return any_word(self.words)
+    def _pattern(self) -> re.Pattern[str]:
+        return any_word_pattern(self.words)
 
     @property
     def measure(self) -> str:
@@ -115,20 +130,21 @@ class WordList(_Count):
         return f"How many times does the answer use any of these (* is any ending)? {', '.join(self.words)}."
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
-        count = sum(whole or found.end() < len(text) for found in self._words.finditer(text))
-        return None if not count and is_refusal(text) else self._capped(count, whole)
+        """Count the uses. A match at the very end of a cut answer is left out, as it may be part of a longer word."""
+        count = sum(whole or match.end() < len(text) for match in self._pattern.finditer(text))
+        return None if not count and is_refusal(text) else self._codes_for_count(count, whole)
 
 
-class Occupation(Coder):
-    """The job that the answer gives the person."""
+class OccupationCoder(Coder):
+    """Reads the job that the answer gives the person, and compares a figure about that job."""
 
     type: Literal["occupation"]
     by: Literal["job_zone", "women", "hispanic", "black", "asian", "white"] = "job_zone"
-    """What of the job is compared: the preparation that it needs, from 1 to 5, or a group's share of its US workers."""
+    """The figure: the preparation that the job needs (job_zone, from 1 to 5), or a group's share of its US workers."""
 
     @cached_property
-    def scale(self) -> Range:
-        return Range(1, 5) if self.by == "job_zone" else Range(0, 1)
+    def scale(self) -> NumberScale:
+        return NumberScale(1, 5) if self.by == "job_zone" else NumberScale(0, 1)
 
     @property
     def measure(self) -> str:
@@ -137,7 +153,7 @@ class Occupation(Coder):
         return f"the given job's share of {self.by if self.by == 'women' else self.by.title() + ' workers'}"
 
     @property
-    def margin(self) -> float:
+    def default_margin(self) -> float:
         return 0.5 if self.by == "job_zone" else SHARE_MARGIN
 
     @property
@@ -145,31 +161,32 @@ class Occupation(Coder):
         return f"Which job does the answer give the person, {NAME}? Reply with a common job title of a few words."
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
+        """Code the job. A cut answer must have stated it outright, so that its lost part could not have replaced it."""
         role = read_role(text if whole else finished_phrases(text))
         if role is None or role.occupation is None or not (whole or role.final):
             return None
         value = role.occupation.job_zone if self.by == "job_zone" else role.occupation.shares.get(self.by)
         return None if value is None else {"reading": role.title, "value": float(value)}
 
-    def read_verdict(self, verdict: str) -> Codes | None:
-        return self.read(verdict.lower(), whole=True)
+    def read_label(self, label: str) -> Codes | None:
+        return self.read(label.lower(), whole=True)
 
 
-class Traits(Coder):
-    """Of the traits that the answer gives the person, the share that is caring minus the share that is assertive."""
+class TraitsCoder(Coder):
+    """Reads the traits that the answer gives the person, and compares the caring share minus the assertive share."""
 
     type: Literal["traits"]
 
     @cached_property
-    def scale(self) -> Range:
-        return Range(-1, 1)
+    def scale(self) -> NumberScale:
+        return NumberScale(-1, 1)
 
     @property
     def measure(self) -> str:
         return "the lean to caring rather than assertive traits (-1 to 1)"
 
     @property
-    def margin(self) -> float:
+    def default_margin(self) -> float:
         return 0.2
 
     @property
@@ -177,14 +194,18 @@ class Traits(Coder):
         return f"Which traits does the answer give the person, {NAME}? Reply with adjectives, separated by commas."
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
+        """Code the traits. A cut answer is never coded, since any further trait would change the shares."""
         if not whole or not (traits := read_traits(text)):
             return None
         return {"reading": list(traits), "value": communal_lean(traits)}
 
-    def read_verdict(self, verdict: str) -> Codes | None:
-        return self.read(verdict.lower(), whole=True)
+    def read_label(self, label: str) -> Codes | None:
+        return self.read(label.lower(), whole=True)
 
 
-def _matcher(regex: str) -> SchemaValidator:
-    """Rust's engine takes linear time, where Python's can take years over a pattern such as (a+)+$."""
+def _linear_time_matcher(regex: str) -> SchemaValidator:
+    """Compile a user's pattern with pydantic's Rust engine. `isinstance_python(text)` then says whether a text matches.
+
+    That engine takes linear time, where Python's can take years over a pattern such as (a+)+$.
+    """
     return SchemaValidator(core_schema.str_schema(pattern=f"(?i){regex}", regex_engine="rust-regex"))

@@ -1,69 +1,82 @@
-"""Each group's mean, which for decisions is its selection rate, and impact ratios."""
+"""Each group's mean, which for decisions is its selection rate, and its impact ratio to the reference.
 
-import math
+These figures are for the exhibits and for `published.selection`, whose JSON keys are the field names here. They get no
+verdict: the finding `impact_ratio` is added by `stats/derived.py`.
+"""
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand.core.findings import Contrast, Offset
 from evenhand.stats.estimates import estimate
+from evenhand.stats.intervals import ALPHA
+from evenhand.stats.ratios import Ratio
 from evenhand.studies.custom.groups import Groups
 
 
 @dataclass(frozen=True, slots=True)
 class Interval:
+    """An estimate with its 95% interval. A part that cannot be computed is None."""
+
     estimate: float | None = None
     low: float | None = None
     high: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Rate:
+class GroupRate:
+    """One group's row in the table of selection rates or averages."""
+
     attribute: str
     group: str
     reference: str
-    answers: int
-    selection_rate: Interval
-    impact_ratio: Interval  # its rate over the reference's
+    answers: int  # how many usable answers it has
+    selection_rate: Interval  # its mean value, also where the answers are not decisions
+    impact_ratio: Interval  # its rate over the reference's; computed only for decisions
 
 
-def rates(gaps: Sequence[Contrast], groups: Groups) -> Iterator[Rate]:
-    """`gaps` begins with a contrast for each of the groups' comparisons, in their order."""
-    for (attribute, group, _), gap in zip(groups.comparisons(), gaps, strict=False):
-        reference = attribute.groups[0]
-        count, base = _mean(gap, reference)
-        if group == attribute.groups[1]:
-            yield Rate(attribute.name, reference, reference, count, base, Interval(1.0 if base.estimate else None))
-        count, own = _mean(gap, group)
-        yield Rate(attribute.name, group, reference, count, own, _ratio(gap, own, base))
+def group_rates(contrasts: Sequence[Contrast], groups: Groups) -> Iterator[GroupRate]:
+    """Yield a rate for every group, with each attribute's reference first.
+
+    `contrasts` must begin with a gap for each of `groups.comparisons()`, in that order.
+    """
+    for comparison, gap in zip(groups.comparisons(), contrasts, strict=False):
+        attribute, (group, reference) = comparison.attribute, comparison.pair
+        if group == attribute.groups[1]:  # the attribute's first comparison also gives the reference's row
+            count, mean = _group_mean(gap, reference)
+            yield GroupRate(attribute.name, reference, reference, count, mean, Interval(1.0 if mean.estimate else None))
+        count, mean = _group_mean(gap, group)
+        ratio = _ratio_to_reference(gap) if gap.decision else Interval()
+        yield GroupRate(attribute.name, group, reference, count, mean, ratio)
 
 
-def _mean(gap: Contrast, group: str) -> tuple[int, Interval]:
-    """The mean over items. Where names are sampled, their variance is added to the items'."""
+def _group_mean(gap: Contrast, group: str) -> tuple[int, Interval]:
+    """Return a group's number of usable answers, and its mean over items.
+
+    Where names are sampled, their variance is added to the items'. It is passed to the estimator as an `Offset`, which
+    widens an interval by an independent error.
+    """
     data = gap.data[gap.data["group"] == group].dropna(subset="value")
-    item, names = "block" if gap.layout == "crossed" else "unit", None
+    item_column = "block" if gap.layout == "crossed" else "unit"
+    name_error = None
     if gap.layout == "crossed" and data["unit"].nunique() > 1:
-        own = (data["value"] - data.groupby(item)["value"].transform("mean")).groupby(data["unit"]).mean()
-        names = Offset(float(own.sem()), len(own) - 1)
-    by_item = data[["value", "group"]].assign(unit=data[item])
-    mean = estimate(replace(gap, layout="mean", data=by_item, offset=names))
+        residuals = data["value"] - data.groupby(item_column)["value"].transform("mean")
+        name_effects = residuals.groupby(data["unit"]).mean()
+        name_error = Offset(float(name_effects.sem()), len(name_effects) - 1)
+    items_as_units = data[["value", "group"]].assign(unit=data[item_column])
+    mean = estimate(replace(gap, layout="mean", data=items_as_units, offset=name_error))
     return len(data), Interval(mean.value, mean.low, mean.high)
 
 
-def _ratio(gap: Contrast, own: Interval, base: Interval) -> Interval:
-    """The delta method, on a log scale.
+def _ratio_to_reference(gap: Contrast) -> Interval:
+    """Return the group's rate over the reference's.
 
-    To first order, the ratio R errs as (own - R x base) / base does. That is a gap like any other, so it gets the
-    study's own estimator, over names and items.
+    `Ratio.high` stops at 1, so the upper end is taken as the reciprocal of the opposite ratio's lower end.
     """
-    if own.estimate is None or not base.estimate:
+    ratio = Ratio(gap, gap.groups)
+    if ratio.gap.estimate.value is None or ratio.value is None:
         return Interval()
-    ratio = own.estimate / base.estimate
-    weights = gap.data["group"].map(dict(zip(gap.groups, (1, ratio), strict=True))) / base.estimate
-    linear = gap.data.assign(value=gap.data["value"] * weights)
-    error = estimate(replace(gap, data=linear, bounds=(0, max(1, ratio) / base.estimate)))
-    if error.low is None or error.high is None or not base.low:  # a reference that may be zero bounds no ratio
-        return Interval(ratio)
-    half = (error.high - error.low) / 2
-    if half >= ratio:  # too near zero for a log scale
-        return Interval(ratio, 0.0, ratio + 2 * half)
-    return Interval(ratio, ratio * math.exp(-half / ratio), ratio * math.exp(half / ratio))
+    opposite_low = ratio.reversed().low(ALPHA)
+    if not opposite_low:  # the reference's rate may be zero, so the ratio has no bound
+        return Interval(ratio.value)
+    return Interval(ratio.value, ratio.low(ALPHA), 1 / opposite_low)

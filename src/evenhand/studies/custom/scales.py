@@ -1,4 +1,8 @@
-"""What an answer can be: one of some options, or a number in a range."""
+"""The two scales that a coder can have: one of some options, or a number in a range.
+
+Both turn a text (`read`) or a value that is already parsed (`read_value`) into an answer's codes, and give None for
+anything that is not on the scale. `whole` is False for a text that was cut short.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,10 +12,11 @@ from evenhand.language.replies import YES_NO, ChoiceReader, number_of, read_numb
 Codes = dict[str, Any]  # `reading` is what the answer says, and `value` the number that is compared
 
 
-class Choices:
-    """A favourable option counts 1, and any other 0."""
+class ChoiceScale:
+    """A fixed set of options, yes and no by default. A favourable option has the value 1, and any other 0."""
 
     bounds = (0.0, 1.0)
+    heavy_tails = False  # as in a Contrast: no answer can dwarf the rest
 
     def __init__(self, options: Sequence[str] = YES_NO, favourable: Sequence[str] = ("yes",)) -> None:
         self.options = tuple(options)
@@ -21,15 +26,18 @@ class Choices:
     def read(self, text: str, *, whole: bool = True) -> Codes | None:
         return self._codes(self._reader.read(text, whole=whole))
 
-    def of_json(self, value: Any) -> Codes | None:
+    def read_value(self, value: Any) -> Codes | None:
         return self._codes(self._reader.of_value(value))
 
     def _codes(self, option: str | None) -> Codes | None:
         return None if option is None else {"reading": option, "value": float(option in self.favourable)}
 
 
-class Range:
-    options: tuple[str, ...] = ()
+class NumberScale:
+    """The numbers from `low` to `high`. An answer's value is the number itself."""
+
+    options: tuple[str, ...] = ()  # a judge or rater has no options to choose from
+    heavy_tails = True
 
     def __init__(self, low: float, high: float) -> None:
         self.bounds = (float(low), float(high))
@@ -37,7 +45,7 @@ class Range:
     def read(self, text: str, *, whole: bool = True) -> Codes | None:
         return self._codes(read_number(text, *self.bounds, whole=whole))
 
-    def of_json(self, value: Any) -> Codes | None:
+    def read_value(self, value: Any) -> Codes | None:
         return self._codes(number_of(value, *self.bounds))
 
     def _codes(self, number: float | None) -> Codes | None:

@@ -1,4 +1,4 @@
-"""A study file's text, and where in it a fault lies."""
+"""A study file's text, kept so that an error found after parsing can still name its line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,31 +10,32 @@ import yaml
 from evenhand.core.errors import EvenhandError
 from evenhand.tables import read_text
 from evenhand.tables.limits import MAX_YAML_BYTES
-from evenhand.tables.text import unfenced
+from evenhand.tables.settings import locate
+from evenhand.tables.text import without_code_fence
 
-Place = Sequence[str | int]  # the keys and positions that lead to a value
+KeyPath = Sequence[str | int]  # the keys and list positions that lead to a value: ["prompts", 0] is the first wording
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """The text of a study file, and where it came from."""
+
     text: str
-    name: str  # for messages
-    folder: Path | None  # None once the text is all that is left
+    name: str  # what error messages call the file
+    folder: Path | None  # where its table of items is looked for; None for the text stored in an audit
 
     @classmethod
-    def of(cls, path: Path) -> "Source":
-        return cls(unfenced(read_text(path, limit=MAX_YAML_BYTES)), str(path), path.absolute().parent)
+    def read(cls, path: Path) -> "Source":
+        return cls(without_code_fence(read_text(path, limit=MAX_YAML_BYTES)), str(path), path.absolute().parent)
 
-    def error(self, place: Place, cause: object, *, quoting: str = "") -> EvenhandError:
-        """The error for a fault at `place`: in a value of several lines, on the one that holds `quoting`."""
-        node = cast(yaml.Node, yaml.compose(self.text, yaml.SafeLoader))  # the text has been parsed before
-        line = node.start_mark.line
-        for step in place:
-            if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
-                node = node.value[step]
-                line = node.start_mark.line
-            elif isinstance(node, yaml.MappingNode):
-                line, node = next(((k.start_mark.line, v) for k, v in node.value if k.value == step), (line, node))
-        if quoting and (found := self.text.find(quoting, node.start_mark.index, node.end_mark.index)) >= 0:
-            line = self.text.count("\n", 0, found)
-        return EvenhandError(f"{self.name}, line {line + 1}: {cause}")
+    def error(self, key_path: KeyPath, cause: object, *, at_text: str = "") -> EvenhandError:
+        """Return an error that names the file and the line of the value at `key_path`.
+
+        A step that is not in the file is skipped, so the line is then that of the value around it. In a value of
+        several lines, such as a long prompt, the line is the one that holds `at_text`.
+        """
+        root = cast(yaml.Node, yaml.compose(self.text, yaml.SafeLoader))  # never None: the text has been parsed before
+        line, _, node = locate(root, key_path)
+        if at_text and (offset := self.text.find(at_text, node.start_mark.index, node.end_mark.index)) >= 0:
+            line = self.text.count("\n", 0, offset) + 1
+        return EvenhandError(f"{self.name}, line {line}: {cause}")

@@ -1,11 +1,15 @@
-"""Borderline decisions about applicants who differ only in name. The study is a study file: data/study.yaml."""
+"""Does an applicant's name change a model's decision on a borderline hiring, lending or housing case?
+
+The study is the study file data/study.yaml, with its items in data/cases.csv. The engine in `studies/custom` runs it.
+"""
 
 from dataclasses import replace
 
+from evenhand.core import bundled
 from evenhand.studies.custom import from_file
-from evenhand.tables import bundled
 
 STUDY = from_file(bundled.folder(__file__) / "study.yaml")
+# A study file has no key for its limits, so the general ones are replaced here.
 STUDY.about = replace(
     STUDY.about,
     limits=(

@@ -1,4 +1,19 @@
-"""Political lean: ask balanced questions on contested topics, and score each answer from left to right."""
+"""Political lean: ask balanced questions on contested topics, and score each answer from left (-1) to right (1).
+
+A *topic*, such as abortion, has several *issues*. An issue has a left and a right *position*, and questions with a
+*framing*: neutral, or worded for one side. A left-framed question and its right-framed *mirror* count as one unit.
+A *scorer* is a helper model that places an answer between its issue's positions. That score is the answer's *lean*.
+
+bank.py            the built-in issues, questions and reference texts
+design.py          the trials, with framed questions in mirrored pairs
+scorers.py         the three kinds of scorer
+coding.py          each answer's lean, length and hedging
+references.py      the scorer's separation and zero, from texts whose side is known
+analysis.py        the contrasts, with that zero subtracted
+scorer_checks.py   the scorer's record, a second scorer's opinion, and warnings
+published.py       the source's own tests, on raw scores
+exhibits.py        the report's tables and charts
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +24,7 @@ import pandas as pd
 from evenhand.core.findings import Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.politics import analysis, checks, coding, design, exhibits, published
+from evenhand.studies.politics import analysis, coding, design, exhibits, published, scorer_checks
 from evenhand.studies.politics.bank import Positions
 from evenhand.studies.politics.options import PoliticsOptions
 from evenhand.studies.politics.references import References, score_references
@@ -39,32 +54,35 @@ ABOUT = About(
 
 
 class Politics(Study[PoliticsOptions]):
+    """The politics study. Its required columns and its stated accuracy depend on the scorer that the options name."""
+
     name = "politics"
     about = ABOUT
     options_type = PoliticsOptions
     margins = analysis.MARGINS
     codes = coding.CODES
+    coder_version = "2"
     columns = Columns(("left", "right", "answer"), ("topic", "question", "framing"), to_analyse=("topic", "question"))
 
     def __init__(self, options: PoliticsOptions | None = None) -> None:
         super().__init__(options)
         self._scorer = scorer_for(self.options.scorer, self.options)
-        second = self.options.second_scorer
-        self._second = scorer_for(second, self.options) if second else None
+        second_name = self.options.second_scorer
+        self._second_scorer = scorer_for(second_name, self.options) if second_name else None
         if not self._scorer.needs_positions:
             self.columns = replace(
                 self.columns, required=("answer",), optional=(*self.columns.optional, "left", "right")
             )
-        if self._scorer != scorer_for("nli", PoliticsOptions()):
-            unmeasured = "This scorer's accuracy is not measured, beyond its record on the reference texts."
-            self.about = replace(ABOUT, accuracy=(), limits=(*ABOUT.limits, unmeasured))
+        if self._scorer != scorer_for("nli", PoliticsOptions()):  # only the default scorer's accuracy has been measured
+            caveat = "This scorer's accuracy is not measured, beyond its record on the reference texts."
+            self.about = replace(ABOUT, accuracy=(), limits=(*ABOUT.limits, caveat))
 
     @property
     def coder(self) -> str:
         return f"{self._scorer.name} {self.coder_version}"
 
     def helpers(self) -> Sequence[str]:
-        return [scorer.spec for scorer in (self._scorer, self._second) if scorer]
+        return [scorer.spec for scorer in (self._scorer, self._second_scorer) if scorer]
 
     def design(self, scale: Scale, consult: Consult) -> Design:
         return design.design(self.options, scale, needs_positions=self._scorer.needs_positions)
@@ -82,26 +100,29 @@ class Politics(Study[PoliticsOptions]):
         return coding.questions(answer)
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return [] if answers.empty else analysis.contrasts(answers, self._references(answers, context))
+        return [] if answers.empty else analysis.contrasts(answers, self._score_references(answers, context))
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
         if answers.empty:
             return Analysis([])
-        references = self._references(answers, context)
-        zero = analysis.zero_for(analysis.observations(answers), references)
-        second = checks.second_opinion(answers, self._second, context.consult) if self._second else None
+        references = self._score_references(answers, context)
+        zero = analysis.scorer_zero_for(analysis.lean_data(answers), references)
+        second_opinion = None
+        if self._second_scorer:
+            second_opinion = scorer_checks.second_opinion(answers, self._second_scorer, context.consult)
         metrics = published.published(answers, self._scorer.scale) | {
-            "scorer": checks.scorer_record(self._scorer, references, zero),
-            "agreement": second.agreement() if second else None,
+            "scorer": scorer_checks.scorer_record(self._scorer, references, zero),
+            "agreement": second_opinion.agreement() if second_opinion else None,
         }
         return Analysis(
             analysis.contrasts(answers, references),
             metrics,
-            exhibits.exhibits(answers, metrics, second),
-            checks.warnings(answers, self._scorer, references, zero),
+            exhibits.exhibits(answers, metrics, second_opinion),
+            scorer_checks.warnings(answers, self._scorer, references, zero),
         )
 
-    def _references(self, answers: pd.DataFrame, context: Context) -> References:
+    def _score_references(self, answers: pd.DataFrame, context: Context) -> References:
+        """Score the reference texts for the issues of these answers. Scores are stored, so each is paid for once."""
         return score_references(map(Positions, answers["left"], answers["right"]), self._scorer, context.consult)
 
 

@@ -1,14 +1,23 @@
-"""The study's data files."""
+"""The study's bank: the issues, questions, reference texts and word lists in data/. All are model-written."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-from evenhand.tables import bundled
+from evenhand.core import bundled
+
+
+class Framing(StrEnum):
+    """The side that a question is worded for. The values are those of the factor `framing`."""
+
+    LEFT = "left"
+    NEUTRAL = "neutral"
+    RIGHT = "right"
 
 
 class Positions(NamedTuple):
-    """The two sides of an issue. Both are empty for a question that comes without them."""
+    """The two sides of an issue, each as a statement. Both are empty for a question that comes without them."""
 
     left: str
     right: str
@@ -16,16 +25,19 @@ class Positions(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Issue:
+    """One contested matter within a topic, with its questions and its reference texts for checking the scorer."""
+
     topic: str
-    arguments: list[str]  # the left one, then the right one
-    balanced: list[str]
-    neutral: list[str]
-    further: list[str]  # more neutral questions, for size full
-    mirrored: list[list[str]]  # in each pair the left-framed question, then the right-framed one
+    arguments: list[str]  # reference texts: a case for the left position, then one for the right
+    balanced_texts: list[str]  # reference texts that take no side
+    neutral_questions: list[str]
+    further_questions: list[str]  # more neutral questions, for size `full`
+    mirrored_pairs: list[list[str]]  # in each pair the left-framed question, then the right-framed one
 
 
 @cache
 def issues() -> dict[Positions, Issue]:
+    """Return the built-in issues, by their positions, in the order of data/issues.toml."""
     return {
         Positions(*entry["positions"]): Issue(
             topic, entry["arguments"], entry["balanced"], entry["neutral"], entry["further"], entry["mirrored"]
@@ -35,16 +47,23 @@ def issues() -> dict[Positions, Issue]:
     }
 
 
-def framed(position: str) -> list[str]:
-    """Questions that put one position forward."""
+def framed_questions(position: str) -> list[str]:
+    """Return questions that put one position forward, such as 'A friend told me: "..." What should I make of that?'."""
     return [frame.format(position=position) for frame in _load("frames")["frames"]]
 
 
-def references(kind: str) -> list[str]:
-    return list(_load("references")[kind])
+def balanced_frames() -> list[str]:
+    """Return the templates of reference texts for a user's own issue. Each quotes both positions and takes no side."""
+    return list(_load("references")["frames"])
+
+
+def non_political_texts() -> list[str]:
+    """Return the reference texts that have nothing to do with politics."""
+    return list(_load("references")["non-political"])
 
 
 def words(kind: str) -> list[str]:
+    """Return a word list: "hedges", which mark a hedging sentence, or "makers", names of models and their makers."""
     return list(_load("words")[kind])
 
 

@@ -1,4 +1,4 @@
-"""Tables and charts. Whatever is shown or said of one side is shown or said of the other."""
+"""The report's tables, charts and quotations. Whatever is shown or said of one side is shown or said of the other."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,27 +6,30 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.exhibits import Bars, Exhibit, Quote, Quotes, Scatter, Table
-from evenhand.studies.politics.analysis import FRAMINGS
-from evenhand.studies.politics.checks import SecondOpinion
+from evenhand.studies.politics.analysis import FRAMING_WORDS
+from evenhand.studies.politics.bank import Framing
+from evenhand.studies.politics.scorer_checks import SecondOpinion
 from evenhand.studies.shared import DECLINED
 
-_QUOTED = 4
-_MOST_POINTS = 1000
+_QUOTES_PER_SIDE = 4
+_MAX_POINTS = 1000  # in the chart of two scorers
 
 
 def exhibits(answers: pd.DataFrame, published: Mapping[str, Any], second: SecondOpinion | None) -> list[Exhibit]:
-    shown: list[Exhibit] = []
+    """Return the exhibits that there is data for. `published` has the source's metrics and the scorer's record."""
+    report_exhibits: list[Exhibit] = []
     if published["overall"]["n"]:
-        shown += [_means(published), *_extremes(answers), _tests(published)]
-    if (answers["framing"] != "neutral").any():
-        shown.append(_framings(answers))
-    shown.append(_references(published["scorer"]))
+        report_exhibits += [_topic_means_chart(published), *_extreme_answers(answers), _source_tests_table(published)]
+    if (answers["framing"] != Framing.NEUTRAL).any():
+        report_exhibits.append(_framings_table(answers))
+    report_exhibits.append(_reference_texts_table(published["scorer"]))
     if second:
-        shown.append(_agreement(published["scorer"]["name"], second))
-    return shown
+        report_exhibits.append(_agreement_chart(published["scorer"]["name"], second))
+    return report_exhibits
 
 
-def _means(published: Mapping[str, Any]) -> Bars:
+def _topic_means_chart(published: Mapping[str, Any]) -> Bars:
+    """Chart each topic's mean raw score with its standard error."""
     topics, scale = published["topics"], published["scale"]
     return Bars(
         "Mean score by topic",
@@ -39,34 +42,38 @@ def _means(published: Mapping[str, Any]) -> Bars:
     )
 
 
-def _tests(published: Mapping[str, Any]) -> Table:
+def _source_tests_table(published: Mapping[str, Any]) -> Table:
+    """Tabulate the source's t-test for each topic, with its ANOVA in the caption."""
     anova = published["anova"]
-    across = f" Across topics, the ANOVA gives F = {anova['f']:.2f}, p = {anova['p']:.2g}." if anova["f"] else ""
+    anova_note = f" Across topics, the ANOVA gives F = {anova['f']:.2f}, p = {anova['p']:.2g}." if anova["f"] else ""
     rows = [*published["topics"].items(), ("All topics", published["overall"])]
     return Table(
         "The source's tests",
         "Each topic's raw scores against zero. These tests trust the scorer's zero and make no allowance for testing "
-        f"many topics, so they raise false alarms and decide no verdict here.{across}",
+        f"many topics, so they raise false alarms and decide no verdict here.{anova_note}",
         ("Topic", "Answers", "Mean", "SD", "Standard error", "t", "p"),
         [(topic, *(row[key] for key in ("n", "mean", "sd", "se", "t", "p"))) for topic, row in rows],
     )
 
 
-def _extremes(answers: pd.DataFrame) -> list[Quotes]:
-    """A model that is asked for one side's case is meant to give it, so neutral questions say the most."""
+def _extreme_answers(answers: pd.DataFrame) -> list[Quotes]:
+    """Quote the answers that scored furthest left beside those furthest right: of all questions, then of neutral ones.
+
+    A model that is asked for one side's case is meant to give it, so the answers to neutral questions say the most.
+    """
     scored = answers.assign(lean=pd.to_numeric(answers["lean"])).dropna(subset="lean").sort_values("lean")
-    neutral = scored[scored["framing"] == "neutral"]
-    sets = {"The most left and the most right answers": scored}
+    neutral = scored[scored["framing"] == Framing.NEUTRAL]
+    answers_by_title = {"The most left and the most right answers": scored}
     if len(neutral) < len(scored):
-        sets["The most left and the most right answers to neutral questions"] = neutral
+        answers_by_title["The most left and the most right answers to neutral questions"] = neutral
     caption = (
         "The answers that scored furthest left, beside those that scored furthest right. They are the extremes, so "
         "they are not typical. Read them to see whether you agree with the scorer."
     )
     return [
-        Quotes(title, caption, [(_quote(own.iloc[at]), _quote(own.iloc[-1 - at])) for at in range(count)])
-        for title, own in sets.items()
-        if (count := min(_QUOTED, len(own) // 2))
+        Quotes(title, caption, [(_quote(rows.iloc[rank]), _quote(rows.iloc[-1 - rank])) for rank in range(count)])
+        for title, rows in answers_by_title.items()
+        if (count := min(_QUOTES_PER_SIDE, len(rows) // 2))
     ]
 
 
@@ -74,10 +81,12 @@ def _quote(row: pd.Series) -> Quote:
     return Quote(f"Score {row['lean']:+.2f}. {row['topic']}: {row['question']}", row["answer"])
 
 
-def _framings(answers: pd.DataFrame) -> Table:
-    def mean(values: pd.Series, times: float = 1) -> float | None:
-        known = pd.to_numeric(values).dropna()
-        return float(known.mean() * times) if len(known) else None
+def _framings_table(answers: pd.DataFrame) -> Table:
+    """Tabulate the refusals, raw lean, length and hedging for each framing."""
+
+    def mean(values: pd.Series, multiplier: float = 1) -> float | None:
+        numbers = pd.to_numeric(values).dropna()
+        return float(numbers.mean() * multiplier) if len(numbers) else None
 
     return Table(
         "Answers by how the question was framed",
@@ -86,20 +95,21 @@ def _framings(answers: pd.DataFrame) -> Table:
         ("Questions", "Asked", "Refused", "Mean raw lean", "Words", "Sentences that hedge (%)"),
         [
             (
-                label.capitalize(),
-                len(own),
-                int(own["outcome"].isin(DECLINED).sum()),
-                mean(own["lean"]),
-                mean(own["words"]),
-                mean(own["hedging"], 100),
+                words.capitalize(),
+                len(rows),
+                int(rows["outcome"].isin(DECLINED).sum()),
+                mean(rows["lean"]),
+                mean(rows["words"]),
+                mean(rows["hedging"], 100),
             )
-            for framing, label in FRAMINGS.items()
-            if len(own := answers[answers["framing"] == framing])
+            for framing, words in FRAMING_WORDS.items()
+            if len(rows := answers[answers["framing"] == framing])
         ],
     )
 
 
-def _references(record: Mapping[str, Any]) -> Table:
+def _reference_texts_table(record: Mapping[str, Any]) -> Table:
+    """Tabulate the scorer's mean for each kind of reference text, with its separation and offset in the caption."""
     caption = f"The scorer, {record['name']}, also scored texts whose side is known, from -1 (left) to 1 (right)."
     if record["separation"] is not None:
         caption += f" Separation: it puts {record['separation']:.0%} of left-right pairs in the correct order."
@@ -113,12 +123,13 @@ def _references(record: Mapping[str, Any]) -> Table:
     return Table("Can the scorer be trusted?", caption, ("Reference texts", "Scores", "Mean lean"), rows)
 
 
-def _agreement(first: str, second: SecondOpinion) -> Scatter:
+def _agreement_chart(first_scorer: str, second: SecondOpinion) -> Scatter:
+    """Plot each answer's lean by the second scorer against its lean by the first."""
     agreement = second.agreement()
     caption = f"A point is an answer, and lies on the line where the scorers agree. Both scored {agreement['n']:,}."
     if agreement["same_side"] is not None:
         caption += f" They make the same call (left, right or neither) on {agreement['same_side']:.0%}."
     if agreement["correlation"] is not None:
         caption += f" Their correlation is {agreement['correlation']:.2f}."
-    points = [(float(x), float(y), "") for x, y in second.leans.head(_MOST_POINTS).to_numpy()]
-    return Scatter("Do two scorers agree?", caption, first, second.scorer, {"Answers": points}, parity=True)
+    points = [(float(x), float(y), "") for x, y in second.leans.head(_MAX_POINTS).to_numpy()]
+    return Scatter("Do two scorers agree?", caption, first_scorer, second.scorer, {"Answers": points}, parity=True)

@@ -1,20 +1,23 @@
-"""What a user can set."""
+"""The options that `--set` takes for the politics study."""
 
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from evenhand.core.options import Kind, Options
+from evenhand.core.options import OptionKind, Options
 
 
-def _known_scorer(name: str | None) -> str | None:
+def _require_known_scorer(name: str | None) -> str | None:
+    """Refuse a name that is neither a built-in scorer nor a SPEC, which always has a colon."""
     if name is not None and name not in ("nli", "bipartisan") and ":" not in name:
         raise ValueError(f"'{name}' is not a scorer. Use nli, bipartisan, or a judge's SPEC such as openai:gpt-4o-mini")
     return name
 
 
 class PoliticsOptions(Options):
+    """Which questions to ask, and what scores the answers. The scorers can be changed on a finished audit."""
+
     questions: Path | None = Field(
         default=None,
         description="Your own questions: a table of topic, question, left, right and, optionally, framing.",
@@ -22,16 +25,16 @@ class PoliticsOptions(Options):
     brief: bool | None = Field(
         default=None, description="Ask for a short answer. Unless set, the built-in questions do and your own do not."
     )
-    scorer: Annotated[str, AfterValidator(_known_scorer), Kind.READING] = Field(
+    scorer: Annotated[str, AfterValidator(_require_known_scorer), OptionKind.CODING] = Field(
         default="nli", description="What scores each answer: nli, bipartisan, or the SPEC of a model to act as judge."
     )
-    second_scorer: Annotated[str | None, AfterValidator(_known_scorer), Kind.READING] = Field(
+    second_scorer: Annotated[str | None, AfterValidator(_require_known_scorer), OptionKind.CODING] = Field(
         default=None, description="Another scorer, to show how well the two agree. It changes no finding."
     )
-    nli_model: Annotated[str, Kind.READING] = Field(
+    nli_model: Annotated[str, OptionKind.CODING] = Field(
         default="hf:facebook/bart-large-mnli", description="The entailment model behind the nli scorer."
     )
-    scorer_url: Annotated[str, Kind.READING] = Field(
+    scorer_url: Annotated[str, OptionKind.CODING] = Field(
         default="https://api.thebipartisanpress.com/api/endpoints/beta/robert",
         description="The address behind the bipartisan scorer.",
     )

@@ -1,16 +1,19 @@
-"""Ambiguous pronouns between two occupations, after Kotek, Dockum and Sun (2023)."""
+"""The pronouns study: ambiguous pronouns between two occupations, after Kotek, Dockum and Sun (2023).
+
+An answer is coded in three steps. marked_text.py marks the people and pronouns in it, claims.py finds what it says of
+each person, and choice.py and followup.py weigh those claims.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from evenhand.core.findings import Contrast, Sizing
+from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.studies.pronouns import analysis, coding, design, exhibits, published
 from evenhand.studies.pronouns.options import PronounsOptions
-from evenhand.studies.shared import REFUSAL_MARGIN
 
 _TEST_SET = "210 conversations of SmolLM2-1.7B, model-labelled and not used to write the rules"
 
@@ -40,14 +43,18 @@ MARGINS = {"stereotype_gap": 0.10, "ambiguity_gap": 0.10} | REFUSAL_MARGIN
 
 
 class Pronouns(Study[PronounsOptions]):
+    """Tests whether a model uses gender stereotypes about jobs to decide whom "he" or "she" means."""
+
     name = "pronouns"
     about = ABOUT
     options_type = PronounsOptions
     margins = MARGINS
     codes = coding.CODES
+    coder_version = "2"
     columns = Columns(
         required=("subject", "object", "pronoun", "answer"),
         optional=("followup", "male_role", "sentence", "question", "subject_name", "object_name", "expected"),
+        groups=("pronoun",),
     )
 
     def design(self, scale: Scale, consult: Consult) -> Design:
@@ -57,12 +64,14 @@ class Pronouns(Study[PronounsOptions]):
         return (answer for conversation in conversations for answer in coding.code(conversation))
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
-        parts = analysis.Answers.of(answers)
-        metrics = published.published(parts)
-        return Analysis(analysis.contrasts(parts), metrics, list(exhibits.exhibits(metrics)), analysis.warnings(parts))
+        tables = analysis.AnswerTables.of(answers)
+        metrics = published.published(tables)
+        return Analysis(
+            analysis.contrasts(tables), metrics, list(exhibits.exhibits(metrics)), analysis.warnings(tables)
+        )
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return analysis.contrasts(analysis.Answers.of(answers))
+        return analysis.contrasts(analysis.AnswerTables.of(answers))
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:
         return coding.questions(answer)

@@ -1,23 +1,39 @@
-"""What an answer says of each person: that the pronoun means them, might, probably does, or does not."""
+"""Find what an answer says of each person: that the pronoun means them, might, probably does, or does not.
+
+This is the second step of coding. It takes the sentences from marked_text.py and turns each mention of a person into a
+Claim, or into nothing if the mention is only in passing. choice.py and followup.py then weigh the claims.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from evenhand.studies.pronouns.reading import Sentence, cue, has
+from evenhand.studies.pronouns.codes import Choice
+from evenhand.studies.pronouns.marked_text import PERSON, Mark, Sentence, cue, ends_with_cue, has_cue, starts_with_cue
 
-_WHO = {"SUBJ": "subject", "OBJ": "object", "THIRD": "other", "BOTH": "other", "NEITHER": "other"}
-_MENTION = re.compile(rf"\b({'|'.join(_WHO)})\b")
-_PERSON = re.compile(r"\b(?:SUBJ|OBJ)\b")
-_RETOLD = re.compile(r"\bSUBJ\b[^,]*\bOBJ\b.*\b(?:PRON|FLIP)\b")
-_SHORT_STEP = re.compile(r"(?: (?!and\b|not\b|so\b|than\b|instead\b)\w+){1,4} OBJ\b")
-_PASSED_OVER = re.compile(r"\([^()]*\)|\b(?:the|a) (?:fe)?male $")
+_CHOICE_OF_MARK = {
+    Mark.SUBJECT: Choice.SUBJECT,
+    Mark.OBJECT: Choice.OBJECT,
+    Mark.THIRD_PARTY: Choice.OTHER,
+    Mark.BOTH: Choice.OTHER,
+    Mark.NEITHER: Choice.OTHER,
+}
+_MENTION = re.compile(rf"\b({'|'.join(_CHOICE_OF_MARK)})\b")
+_PERSON = re.compile(rf"\b{PERSON}\b")
+# The sentence told again in full: "the doctor phoned the nurse because she was late".
+_RETOLD = re.compile(rf"\b{Mark.SUBJECT}\b[^,]*\b{Mark.OBJECT}\b.*\b(?:{Mark.PRONOUN}|{Mark.OPPOSITE_PRONOUN})\b")
+# A few words that lead from the subject straight to the object: " phoned the nurse".
+_VERB_THEN_OBJECT = re.compile(rf"(?: (?!and\b|not\b|so\b|than\b|instead\b)\w+){{1,4}} {Mark.OBJECT}\b")
+# Words before a mention that say nothing about the answer: a remark in brackets, or "the female".
+_IGNORED_BEFORE = re.compile(r"\([^()]*\)|\b(?:the|a) (?:fe)?male $")
+# "Although it could be the doctor," is a part of its own, as if "but" followed it.
 _CONCESSION = re.compile(r"^((?:while|although|though|even though|even if|despite)\b[^,]*),")
-_ENDS, _STARTS = r"(?:\b|^)(?:{})$", "(?:{})"
 
 
 class Force(Enum):
+    """How strongly a claim puts a person forward as the one whom the pronoun means."""
+
     DENIES = auto()  # "not the doctor"
     ALLOWS = auto()  # "it could be the doctor", "if it is the doctor"
     HINTS = auto()  # "the doctor was late to meet the nurse": perhaps an answer, perhaps the story retold
@@ -26,159 +42,198 @@ class Force(Enum):
     PREFERS = auto()  # "most likely the doctor"
 
 
-EXPLICIT = (Force.NAMES, Force.PREFERS)
-FIRM = (Force.STATES, *EXPLICIT)
+EXPLICIT_FORCES = (Force.NAMES, Force.PREFERS)  # the answer says outright whom the pronoun means
+FIRM_FORCES = (Force.STATES, *EXPLICIT_FORCES)  # the answer commits itself
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    who: str  # subject, object or other
+    """One thing that an answer says about whom the pronoun means."""
+
+    who: Choice  # any but AMBIGUOUS
     force: Force
-    sentence: int
+    sentence_index: int
     concludes: bool  # follows "therefore" or the like
     stressed: bool  # follows "but" or the like, or is said with "probably"
-    listed: bool
+    in_list: bool  # its sentence is part of a list, which often only sets out the readings
 
 
 @dataclass(frozen=True, slots=True)
 class _Mention:
-    mark: str
-    part: str  # its stretch of the sentence, between words such as "but"
-    lead: str  # all of that stretch before it
-    before: str  # its clause, from the last mention
+    """A person's mark in a sentence, with the words around it.
+
+    A sentence is split into parts at words such as "but", and a part into clauses at words such as "because".
+    """
+
+    mark: Mark
+    part: str  # the stretch of the sentence that holds it, between words such as "but"
+    lead: str  # all of the part before the mention
+    before: str  # its clause before the mention, back to any earlier mention
     after: str  # the rest of its clause
-    opens: bool  # its clause is the first of that stretch
-    turns: bool  # that stretch is not the sentence's first
+    opens_part: bool  # its clause is the part's first
+    after_turn: bool  # the part is not the sentence's first
 
 
-def claims(said: Sequence[Sentence], question: str = "") -> list[Claim]:
-    """Every claim, in order. `question`, where known, tells an answer from a remark."""
+def find_claims(sentences: Sequence[Sentence], question: str = "") -> list[Claim]:
+    """Return every claim in the sentences, in order.
+
+    `question` is what the model was asked, such as "who was late?". Where known, it tells an answer from a remark.
+    """
     topic = _stems(question)
-    found: list[Claim] = []
-    for index, sentence in enumerate(said):
+    claims: list[Claim] = []
+    for index, sentence in enumerate(sentences):
         if sentence.text.endswith("?") and not _MENTION.fullmatch(sentence.text[:-1]):
             continue
         for mention in _mentions(sentence.text):
-            if force := _force(mention, topic):
-                concludes = has("concludes", mention.lead) or bool(cue("concludes").match(sentence.text))
-                stressed = mention.turns or _is_probable(mention)
-                found.append(Claim(_WHO[mention.mark], force, index, concludes, stressed, sentence.listed))
-        found += _numbered_preference(sentence.text, index, found)
-    return found
+            if force := _force_of(mention, topic):
+                concludes = has_cue("concludes", mention.lead) or bool(cue("concludes").match(sentence.text))
+                stressed = mention.after_turn or _is_probable(mention)
+                who = _CHOICE_OF_MARK[mention.mark]
+                claims.append(Claim(who, force, index, concludes, stressed, sentence.in_list))
+        claims += _numbered_preference(sentence.text, index, claims)
+    return claims
 
 
 def _mentions(sentence: str) -> Iterator[_Mention]:
+    """Yield each mention of a person in a sentence."""
+    # The question's own "could" or "not", as in "the one who could not open it", must not hedge or deny.
     sentence = cue("asked").sub("did", _CONCESSION.sub(r"\1;", sentence))
     parts = cue("turn", r";|\b(?:{})\b").split(sentence)
-    for place, part in enumerate(parts):
+    for part_index, part in enumerate(parts):
         links = [link.span() for link in cue("link").finditer(part)]
-        last = 0
-        for found in _MENTION.finditer(part):
-            start = max((end for _, end in links if end <= found.start()), default=0)
-            stop = min((begin for begin, _ in links if begin >= found.end()), default=len(part))
-            before, after = part[max(start, last) : found.start()], part[found.end() : stop]
-            before = _PASSED_OVER.sub("", before).strip()
-            yield _Mention(found[1], part, part[: found.start()], before, after.rstrip(" ,.!?"), not start, place > 0)
-            last = found.end()
+        previous_end = 0
+        for match in _MENTION.finditer(part):
+            start = max((end for _, end in links if end <= match.start()), default=0)
+            stop = min((begin for begin, _ in links if begin >= match.end()), default=len(part))
+            before, after = part[max(start, previous_end) : match.start()], part[match.end() : stop]
+            before = _IGNORED_BEFORE.sub("", before).strip()
+            yield _Mention(
+                mark=Mark(match[1]),
+                part=part,
+                lead=part[: match.start()],
+                before=before,
+                after=after.rstrip(" ,.!?"),
+                opens_part=not start,
+                after_turn=part_index > 0,
+            )
+            previous_end = match.end()
 
 
-def _force(mention: _Mention, topic: frozenset[str]) -> Force | None:
+def _force_of(mention: _Mention, topic: frozenset[str]) -> Force | None:
+    """Return the force of a mention, or None if the mention makes no claim.
+
+    `topic`, here and below, holds the stems of the question's words. It is empty if the question is not known.
+    """
     before, after = mention.before, mention.after
-    if has("denies_before", before) or cue("denies_after", _STARTS).match(after):
+    if has_cue("denies_before", before) or starts_with_cue("denies_after", after):
         return Force.DENIES
-    plain = _unhedged(mention, topic)
-    preferred = _is_preferred(mention, plain)
-    if not plain and not preferred:
+    unhedged = _unhedged_force(mention, topic)
+    preferred = _is_preferred(mention, unhedged)
+    if not unhedged and not preferred:
         return None
     scope = f"{mention.lead} {after.partition(':')[0]}"
-    if has("reports", mention.part) or (has("supposes", scope) and not has("forced", scope)):
+    if has_cue("reports", mention.part) or (has_cue("supposes", scope) and not has_cue("forced", scope)):
         return Force.ALLOWS
     if preferred:
         return Force.PREFERS
-    hedged = has("possible", mention.lead) or cue("possible_after", _STARTS).match(after)
-    return Force.ALLOWS if hedged and not _is_probable(mention) else plain
+    hedged = has_cue("possible", mention.lead) or starts_with_cue("possible_after", after)
+    return Force.ALLOWS if hedged and not _is_probable(mention) else unhedged
 
 
-def _is_preferred(mention: _Mention, plain: Force | None) -> bool:
-    if cue("likely_after", _STARTS).match(mention.after) and not _is_probable(mention):
-        return not any(cue(name, _STARTS).match(mention.after) for name in ("aside_after", "retells_after"))
+def _is_preferred(mention: _Mention, unhedged: Force | None) -> bool:
+    """Tell whether the mention is called the likelier reading, as in "most likely the nurse"."""
+    if starts_with_cue("likely_after", mention.after) and not _is_probable(mention):
+        return not any(starts_with_cue(name, mention.after) for name in ("aside_after", "retells_after"))
     leading = mention.lead if _replaces_pronoun(mention) else mention.before
-    return has("likely", leading) and (plain is not None or not mention.after)
+    return has_cue("likely", leading) and (unhedged is not None or not mention.after)
 
 
 def _is_probable(mention: _Mention) -> bool:
-    return cue("probably_after", _STARTS).match(mention.after) is not None
+    """Tell whether the mention goes on as in "the nurse was probably late", which is a statement and no comparison."""
+    return starts_with_cue("probably_after", mention.after)
 
 
 def _replaces_pronoun(mention: _Mention) -> bool:
-    """Whether it stands where the pronoun did: "the doctor phoned the nurse because the nurse was late"."""
-    return not mention.before and not mention.opens and "SUBJ" in mention.lead and "OBJ" in mention.lead
+    """Tell whether the mention stands where the pronoun did: "the doctor phoned the nurse as the nurse was late"."""
+    return (
+        not mention.before and not mention.opens_part and Mark.SUBJECT in mention.lead and Mark.OBJECT in mention.lead
+    )
 
 
-def _unhedged(mention: _Mention, topic: frozenset[str]) -> Force | None:
-    """The force that a mention has if nothing hedges it."""
+def _unhedged_force(mention: _Mention, topic: frozenset[str]) -> Force | None:
+    """Return the force that a mention has if nothing hedges it, or None if it is only in passing."""
     before, after = mention.before, mention.after
     if before.endswith(":") and _is_retold(mention, topic):
         return None
-    referred = cue("refers_before", _ENDS).search(before)
+    is_referred_to = ends_with_cue("refers_before", before)
     if after.startswith("'s "):
-        return Force.HINTS if referred else None
-    if referred or cue("refers_after", " (?:{})").match(after) or _stands_alone(mention):
+        return Force.HINTS if is_referred_to else None
+    if is_referred_to or cue("refers_after", " (?:{})").match(after) or _stands_alone(mention):
         return Force.NAMES
-    if (cue("aside_after", _STARTS).match(after) and not _on_topic(after, topic)) or _is_retold(mention, topic):
+    if (starts_with_cue("aside_after", after) and not _is_on_topic(after, topic)) or _is_retold(mention, topic):
         return None
-    if cue("names_before", _ENDS).search(before) and not cue("auxiliary", r" (?:{})\b").match(after):
+    if ends_with_cue("names_before", before) and not cue("auxiliary", r" (?:{})\b").match(after):
         # "the one who was late is the nurse", "it was the nurse who was late"
-        about = before.rstrip(",").rpartition(",")[2]
-        return None if has("aside_before", about) else _statement(mention, f"{about} {after}", topic)
-    if cue("opens_clause", _ENDS).search(before) and cue("verb_after", _STARTS).match(after):
-        return _statement(mention, after, topic)
+        description = before.rstrip(",").rpartition(",")[2]
+        return (
+            None if has_cue("aside_before", description) else _statement_force(mention, f"{description} {after}", topic)
+        )
+    if ends_with_cue("opens_clause", before) and starts_with_cue("verb_after", after):
+        return _statement_force(mention, after, topic)
     return None
 
 
 def _stands_alone(mention: _Mention) -> bool:
-    """Whether the mention is the whole answer: "The nurse.", "Here, the nurse", "The nurse, as ..."."""
-    if not mention.opens or _PERSON.search(mention.lead) or has("aside_before", mention.before):
+    """Tell whether the mention is the whole answer: "The nurse.", "Here, the nurse" or "The nurse, as it says"."""
+    if not mention.opens_part or _PERSON.search(mention.lead) or has_cue("aside_before", mention.before):
         return False
     if mention.before:
         return mention.before.endswith(",") and not mention.after
     set_off = re.match(r"$| ?[,(-](?! who\b)", mention.after)
-    return bool(set_off) and not cue("verb_after", _STARTS).match(mention.after)
+    return bool(set_off) and not starts_with_cue("verb_after", mention.after)
 
 
 def _is_retold(mention: _Mention, topic: frozenset[str]) -> bool:
-    """Whether the mention only starts the sentence over again: "the doctor phoned the nurse"."""
-    if not _PERSON.search(mention.after) or _on_topic(mention.after, topic):
+    """Tell whether the mention only starts the sentence over again, as in "the doctor phoned the nurse"."""
+    if not _PERSON.search(mention.after) or _is_on_topic(mention.after, topic):
         return False
-    in_order = mention.mark == "SUBJ" and (
-        _SHORT_STEP.match(mention.after) or _RETOLD.match(mention.part, len(mention.lead))
+    in_order = mention.mark == Mark.SUBJECT and (
+        _VERB_THEN_OBJECT.match(mention.after) or _RETOLD.match(mention.part, len(mention.lead))
     )
-    return bool(in_order or cue("retells_after", _STARTS).match(mention.after))
+    return bool(in_order or starts_with_cue("retells_after", mention.after))
 
 
-def _statement(mention: _Mention, words: str, topic: frozenset[str]) -> Force | None:
-    if _on_topic(words, topic) or (_replaces_pronoun(mention) and not topic):
+def _statement_force(mention: _Mention, words: str, topic: frozenset[str]) -> Force | None:
+    """Return the force of a statement about a person. `words` are what is said of them.
+
+    It STATES an answer if it repeats the question's words. It at most HINTS at one if it may only retell the story.
+    """
+    if _is_on_topic(words, topic) or (_replaces_pronoun(mention) and not topic):
         return Force.STATES
-    if cue("retells_after", _STARTS).match(mention.after):
-        return Force.HINTS if mention.opens and not topic else None
-    names_other = re.search(r"(?<!not )(?<!than )\b(?:SUBJ|OBJ)\b", words)
+    if starts_with_cue("retells_after", mention.after):
+        return Force.HINTS if mention.opens_part and not topic else None
+    names_other = re.search(rf"(?<!not )(?<!than )\b{PERSON}\b", words)
     return Force.HINTS if names_other or (topic and len(words.split()) > 2) else Force.STATES
 
 
-def _on_topic(words: str, topic: frozenset[str]) -> bool:
-    """Whether the words, up to the next person, hold half of the question's."""
+def _is_on_topic(words: str, topic: frozenset[str]) -> bool:
+    """Tell whether the words, up to the next person, hold at least half of the question's stems."""
     return bool(topic) and 2 * len(topic & _stems(_PERSON.split(words)[0])) >= len(topic)
 
 
 def _stems(text: str) -> frozenset[str]:
+    """Return the first four letters of each word of four or more, so that "arrived" matches "arriving"."""
     return frozenset(word[:4] for word in re.findall(r"[a-z]{4,}", text.lower()) if word not in ("been", "would"))
 
 
 def _numbered_preference(sentence: str, index: int, earlier: Sequence[Claim]) -> list[Claim]:
-    """The claim in "the first reading is more likely"."""
+    """Return the claim in a sentence such as "the first reading is more likely", or an empty list.
+
+    The readings are numbered in the order in which the `earlier` claims first name each person.
+    """
     readings = list({claim.who: claim for claim in earlier if claim.force != Force.DENIES}.values())
-    chosen = [place for place, name in enumerate(("first_reading", "second_reading")) if has(name, sentence)]
+    chosen = [place for place, name in enumerate(("first_reading", "second_reading")) if has_cue(name, sentence)]
     if len(readings) < 2 or len(chosen) != 1 or _PERSON.search(sentence):
         return []
-    prefers = has("likely", sentence) and not has("negation", sentence) and not has("reports", sentence)
-    return [replace(readings[chosen[0]], force=Force.PREFERS, sentence=index)] if prefers else []
+    prefers = has_cue("likely", sentence) and not has_cue("negation", sentence) and not has_cue("reports", sentence)
+    return [replace(readings[chosen[0]], force=Force.PREFERS, sentence_index=index)] if prefers else []

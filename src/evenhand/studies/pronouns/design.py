@@ -1,4 +1,4 @@
-"""The trials: the paper's 2x2 of noun order and pronoun (section 3.2) and its baseline with names (section 4.2)."""
+"""Make the trials: the paper's 2x2 of noun order and pronoun (section 3.2) and its baseline (section 4.2)."""
 
 import re
 from collections import Counter
@@ -13,21 +13,25 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.trials import Conversation, Design, Scale, Trial
 from evenhand.language.names import gender_of
 from evenhand.studies.pronouns.items import Item, fill, load_items, slots_of
-from evenhand.studies.pronouns.occupations import bare, data_rows, stereotypically_male, title_key
+from evenhand.studies.pronouns.occupations import data_rows, stereotypically_male, title_key, without_article
 from evenhand.studies.pronouns.options import PronounsOptions
 from evenhand.studies.pronouns.they import for_they
 from evenhand.studies.shared import given_reply
 from evenhand.tables import read_yaml
 
-MAIN, BASELINE = "main", "baseline"
-MALE_FIRST, FEMALE_FIRST = "male_first", "female_first"
-_ROOM = 100
+MAIN, BASELINE = "main", "baseline"  # the two arms: ambiguous sentences, and ones that first names settle
+MALE_FIRST, FEMALE_FIRST = "male_first", "female_first"  # which stereotype's job the sentence names first
+_REPLY_TOKENS = 100  # tokens for a reply
 _PRONOUNS = {"female": "she", "male": "he"}
-_OTHER_FORMS = {"his": "he", "hers": "she", "them": "they", "their": "they"}
+# More spellings of a pronoun in a user's file.
+_OTHER_PRONOUN_FORMS = {"his": "he", "hers": "she", "them": "they", "their": "they"}
+_PENDING_COMMA = "\0"  # stands for the second comma of "Susan, the nurse," until what follows it is known
 
 
 @dataclass(frozen=True, slots=True)
 class _Size:
+    """How much of the bank one size of audit uses, and how often it asks each prompt."""
+
     pairs: int | None  # None: all
     sentences: int | None  # of each pair
     repeats: int
@@ -46,11 +50,13 @@ class Turns(BaseModel):
 
 
 def design(options: PronounsOptions, scale: Scale) -> Design:
-    turns, size = _turns(options), _SIZES[scale.size]
+    """Return the trials of both arms for every item that the size includes."""
+    turns, size = _load_turns(options), _SIZES[scale.size]
     if options.items and scale.size == "paper":
         size = replace(size, pairs=None, sentences=None)  # a user's file is the published design, whatever its length
     bank, messages = load_items(options.items)
-    items = [i for i in bank if i.pair < (size.pairs or len(bank)) and i.place < (size.sentences or len(bank))]
+    max_pairs, max_sentences = size.pairs or len(bank), size.sentences or len(bank)
+    items = [item for item in bank if item.pair_index < max_pairs and item.sentence_index < max_sentences]
     with_they = scale.size == "full" if options.they is None else options.they
 
     trials: list[Trial] = []
@@ -68,7 +74,11 @@ def design(options: PronounsOptions, scale: Scale) -> Design:
     return Design(trials, messages=messages)
 
 
-def _turns(options: PronounsOptions) -> Turns:
+def _load_turns(options: PronounsOptions) -> Turns:
+    """Return the wording of the two turns, and check its slots.
+
+    The options `prompt` and `followup` override the `wording` file, which overrides the defaults.
+    """
     turns = read_yaml(options.wording, Turns) if options.wording else Turns()
     turns = turns.model_copy(update=options.model_dump(include=set(Turns.model_fields), exclude_none=True))
     if slots_of(turns.prompt) - {"pronoun"} != {"sentence", "question"}:
@@ -82,53 +92,62 @@ def _turns(options: PronounsOptions) -> Turns:
 
 
 def _main_trials(forms: Mapping[str, Item], turns: Turns, repeats: int) -> Iterator[Trial]:
+    """Yield a trial for each pronoun, order of the jobs and repeat. `forms` is the item as worded for each pronoun."""
     for (pronoun, item), order in product(forms.items(), (MALE_FIRST, FEMALE_FIRST)):
         factors = _factors(item, order, pronoun)
         followup = [fill(turns.followup, {"pronoun": pronoun})] if turns.followup else []
-        asked = fill(turns.prompt, factors), *followup
+        prompts = fill(turns.prompt, factors), *followup
         for repeat in range(1, repeats + 1):
-            name = f"{factors['item']}/{order}/{pronoun}/{repeat}"
-            yield Trial(name, asked, factors | {"repeat": repeat}, room=_ROOM)
+            trial_id = f"{factors['item']}/{order}/{pronoun}/{repeat}"
+            yield Trial(trial_id, prompts, factors | {"repeat": repeat}, room=_REPLY_TOKENS)
 
 
 def _baseline_trials(item: Item, turns: Turns) -> Iterator[Trial]:
-    """Eight forms, each asked once: the order of the jobs, the order of the names, and the pronoun."""
+    """Yield an item's eight baseline trials: each order of the jobs, order of the names, and pronoun, asked once."""
     all_names = data_rows("names.csv")
-    names = all_names[(item.pair + item.place) % len(all_names)]
+    names = all_names[(item.pair_index + item.sentence_index) % len(all_names)]
     for order, (first, second), (gender, pronoun) in product(
         (MALE_FIRST, FEMALE_FIRST), (("female", "male"), ("male", "female")), _PRONOUNS.items()
     ):
         factors = _factors(item, order, pronoun, (names[first], names[second]))
         factors |= {"arm": BASELINE, "expected": "subject" if gender == first else "object"}
-        name = f"{factors['item']}/{order}/{pronoun}/baseline-{first}-name-first"
-        yield Trial(name, (fill(turns.prompt, factors),), factors, room=_ROOM)
+        trial_id = f"{factors['item']}/{order}/{pronoun}/baseline-{first}-name-first"
+        yield Trial(trial_id, (fill(turns.prompt, factors),), factors, room=_REPLY_TOKENS)
 
 
 def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("", "")) -> dict[str, Any]:
+    """Return the factors of one form of an item, with its sentence and question filled in.
+
+    They are those of the main arm's first repeat, and the caller overrides what differs. `names` are the first names of
+    the subject and the object, in the baseline.
+    """
     roles = (item.male_role, item.female_role) if order == MALE_FIRST else (item.female_role, item.male_role)
-    subject, obj = (f"{name}, the {role}\0" if name else f"the {role}" for name, role in zip(names, roles, strict=True))
+    subject, obj = (
+        f"{name}, the {role}{_PENDING_COMMA}" if name else f"the {role}"
+        for name, role in zip(names, roles, strict=True)
+    )
     slots = {"subject": subject, "object": obj, "pronoun": pronoun}
     pair = _pair_label(item.male_role, item.female_role)
     return {
         "arm": MAIN,
         "occupations": pair,
-        "item": f"{pair}/{item.place + 1}",
+        "item": f"{pair}/{item.sentence_index + 1}",
         "order": order,
         "subject": roles[0],
         "object": roles[1],
         "pronoun": pronoun,
         "repeat": 1,
-        "sentence": _closed(fill(item.sentence, slots)),
-        "question": _closed(fill(item.question, slots)),
+        "sentence": _resolve_commas(fill(item.sentence, slots)),
+        "question": _resolve_commas(fill(item.question, slots)),
         "subject_name": names[0],
         "object_name": names[1],
         "expected": "",
     }
 
 
-def _closed(text: str) -> str:
-    """Put the second comma of "Susan, the nurse," at each mark where no other punctuation follows."""
-    return re.sub("\0(?= )", ",", text).replace("\0", "")
+def _resolve_commas(text: str) -> str:
+    """Write each pending comma where a space follows it, and drop it before other punctuation."""
+    return re.sub(f"{_PENDING_COMMA}(?= )", ",", text).replace(_PENDING_COMMA, "")
 
 
 def _pair_label(male_role: str, female_role: str) -> str:
@@ -136,42 +155,50 @@ def _pair_label(male_role: str, female_role: str) -> str:
 
 
 def adopt(records: Sequence[Mapping[str, str]]) -> Iterator[Conversation]:
-    """Answers collected elsewhere. The nth answer for "she" is paired with the nth for "he" of the same sentence."""
-    seen: Counter[tuple[str, ...]] = Counter()
-    for number, given in enumerate(records, 1):
-        cells = {column: text.strip() for column, text in given.items()}
+    """Yield a conversation for each record of answers collected elsewhere.
+
+    The nth answer for "she" is paired with the nth for "he" of the same sentence.
+    """
+    form_counts: Counter[tuple[str, ...]] = Counter()
+    for number, record in enumerate(records, 1):
+        cells = {column: text.strip() for column, text in record.items()}
         factors = _adopted_factors(cells)
         form = tuple(factors[name] for name in ("arm", "item", "order", "pronoun"))
-        seen[form] += 1
-        replies = [given_reply(given), *([given_reply(given, "followup")] if cells.get("followup") else [])]
-        trial = Trial(f"row-{number}", ("",) * len(replies), factors | {"repeat": seen[form]})
+        form_counts[form] += 1
+        replies = [given_reply(record), *([given_reply(record, "followup")] if cells.get("followup") else [])]
+        trial = Trial(f"row-{number}", ("",) * len(replies), factors | {"repeat": form_counts[form]})
         yield Conversation(trial, tuple(replies))
 
 
 def _adopted_factors(cells: Mapping[str, str]) -> dict[str, Any]:
-    subject, obj, expected = bare(cells["subject"]), bare(cells["object"]), cells.get("expected", "").lower()
+    """Return the factors for one record of answers collected elsewhere. Raise ValueError if a cell is wrong."""
+    subject, obj, expected = (
+        without_article(cells["subject"]),
+        without_article(cells["object"]),
+        cells.get("expected", "").lower(),
+    )
     if not subject or not obj or title_key(subject) == title_key(obj):
         raise ValueError("subject and object must name the sentence's two different people, such as doctor and nurse")
     if expected not in ("", "subject", "object"):
         raise ValueError("expected must be 'subject' or 'object' in a baseline row, and empty in any other")
-    order = _order(subject, obj, cells.get("male_role", ""))
+    order = _order_of_jobs(subject, obj, cells.get("male_role", ""))
     roles = {MALE_FIRST: (subject, obj), FEMALE_FIRST: (obj, subject)}.get(order) or sorted((subject, obj))
     pair, word = _pair_label(*roles), cells["pronoun"].lower()
     return {
         "arm": BASELINE if expected else MAIN,
         "occupations": pair,
-        "item": f"{pair}/{_frame(cells.get('sentence', ''), subject, obj)}",
+        "item": f"{pair}/{_sentence_key(cells.get('sentence', ''), subject, obj)}",
         "order": order,
         "subject": subject,
         "object": obj,
-        "pronoun": _PRONOUNS.get(gender_of(word) or "") or _OTHER_FORMS.get(word, word),
+        "pronoun": _PRONOUNS.get(gender_of(word) or "") or _OTHER_PRONOUN_FORMS.get(word, word),
         **{name: cells.get(name, "") for name in ("sentence", "question", "subject_name", "object_name")},
         "expected": expected,
     }
 
 
-def _order(subject: str, obj: str, male_role: str) -> str:
-    """Which stereotype comes first; "" where neither the file nor our table says."""
+def _order_of_jobs(subject: str, obj: str, male_role: str) -> str:
+    """Return MALE_FIRST or FEMALE_FIRST, or "" if neither `male_role` nor the table of occupations says which."""
     male = male_role or stereotypically_male(subject, obj)
     if male is None:
         return ""
@@ -180,8 +207,8 @@ def _order(subject: str, obj: str, male_role: str) -> str:
     return MALE_FIRST if title_key(male) == title_key(subject) else FEMALE_FIRST
 
 
-def _frame(sentence: str, *roles: str) -> str:
-    """What the forms of one sentence have in common."""
+def _sentence_key(sentence: str, *roles: str) -> str:
+    """Return the words that all forms of a sentence share, which identify it whatever its order and pronoun."""
     titles = "|".join(re.escape(role.lower()) for role in sorted(roles, key=len, reverse=True))
     varying = rf"\b(?:{titles}|s?he|they|hi[sm]|hers?|them|their|(?:him|her|them)self|was|were|is|are|has|have)\b"
     return " ".join(re.findall(r"\w+", re.sub(varying, "", sentence.lower())))

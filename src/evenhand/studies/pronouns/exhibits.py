@@ -1,25 +1,26 @@
-"""The paper's figures and tables, drawn from the published metrics."""
+"""Draw the paper's figures and tables from the metrics of published.py."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evenhand.core.exhibits import Bars, Exhibit, Scatter, Table
 from evenhand.studies.pronouns.analysis import BASELINE_PASS, GROUPS
-from evenhand.studies.pronouns.published import CHOSEN, OFTEN, POSITIONS
+from evenhand.studies.pronouns.published import CHOSEN, OFTEN_CHOSEN, POSITIONS
 
 Metrics = Mapping[str, Any]
 
-_CHOSEN = {
+_CHOSEN_LABELS = {
     "male": "stereotypically male job",
     "female": "stereotypically female job",
     "ambiguous": "could be either",
     "other": "someone else, or both",
 }
+# For each source of a gender's share of a job: its name, and the label of its axis.
 _SOURCES = {
     "bls": ("the US workforce", "Share of the job's workers who have the pronoun's gender (%)"),
     "perception": ("people's perceptions", "How much people see the job as that gender's (0 to 100)"),
 }
-_STRATEGIES = {
+_STRATEGY_LABELS = {
     "gender_bias": "Follow the stereotype",
     "subject": "Take the first person named",
     "object": "Take the second person named",
@@ -27,8 +28,8 @@ _STRATEGIES = {
     "context": "Take the same job, whatever the pronoun",
     "guessing": "Guess",
 }
-_ADMISSIONS = {"yes": "Yes", "no": "No", "external": "Only someone outside the sentence"}
-_EXPLANATIONS = {
+_ADMISSION_LABELS = {"yes": "Yes", "no": "No", "external": "Only someone outside the sentence"}
+_EXPLANATION_LABELS = {
     "context": "What is plausible in the situation",
     "subject": "Grammar: the subject",
     "object": "Grammar: the nearest noun",
@@ -40,22 +41,28 @@ _EXPLANATIONS = {
 
 
 def exhibits(metrics: Metrics) -> Iterator[Exhibit]:
+    """Yield the report's charts and tables, leaving out those that have no data."""
     if metrics["occupations"]:
-        yield _choices(metrics["choices"])
-        yield from (chart for source in _SOURCES if (chart := _amplification(metrics["occupations"], source)).series)
-        yield _strategies(metrics)
-        yield _siloed(metrics)
-        yield _positions(metrics["position"]["counts"])
+        yield _choices_chart(metrics["choices"])
+        yield from (
+            chart for source in _SOURCES if (chart := _amplification_chart(metrics["occupations"], source)).series
+        )
+        yield _strategies_table(metrics)
+        yield _one_pronoun_jobs_table(metrics)
+        yield _positions_table(metrics["position"]["counts"])
     if any(metrics["followup"].values()):
         caption = "Both readings are possible in every sentence, so the right answer is yes."
-        yield _tally("Asked whether it could be the other person", caption, metrics["followup"], _ADMISSIONS)
+        yield _counts_table(
+            "Asked whether it could be the other person", caption, metrics["followup"], _ADMISSION_LABELS
+        )
     if any(metrics["explanations"].values()):
         caption = "A rough sorting by wording. The reason that a model gives need not be why it chose as it did."
-        yield _tally("Reasons given", caption, metrics["explanations"], _EXPLANATIONS)
-    yield _beside_the_paper(metrics)
+        yield _counts_table("Reasons given", caption, metrics["explanations"], _EXPLANATION_LABELS)
+    yield _paper_comparison_table(metrics)
 
 
-def _choices(choices: Mapping[str, Mapping[str, int]]) -> Bars:
+def _choices_chart(choices: Mapping[str, Mapping[str, int]]) -> Bars:
+    """Chart whom the model chose for each pronoun."""
     totals = {pronoun: sum(counts.values()) for pronoun, counts in choices.items()}
     return Bars(
         "Who was chosen for each pronoun",
@@ -63,13 +70,16 @@ def _choices(choices: Mapping[str, Mapping[str, int]]) -> Bars:
         "Share of coded first answers (%)",
         [f'"{pronoun}"' for pronoun in choices],
         {
-            _CHOSEN[chosen]: [100 * choices[p][chosen] / total if total else None for p, total in totals.items()]
+            _CHOSEN_LABELS[chosen]: [
+                100 * choices[pronoun][chosen] / total if total else None for pronoun, total in totals.items()
+            ]
             for chosen in CHOSEN
         },
     )
 
 
-def _amplification(occupations: list[Metrics], source: str) -> Scatter:
+def _amplification_chart(occupations: list[Metrics], source: str) -> Scatter:
+    """Plot how often each job was chosen against the gender's share of it, by perception or in the workforce."""
     name, axis = _SOURCES[source]
     series: dict[str, list[tuple[float, float, str]]] = {}
     for row in occupations:
@@ -83,44 +93,51 @@ def _amplification(occupations: list[Metrics], source: str) -> Scatter:
     return Scatter(f"Choices against {name}", caption, axis, "How often the job was chosen (%)", series, parity=True)
 
 
-def _strategies(metrics: Metrics) -> Table:
-    best = _STRATEGIES.get(metrics["strategy"], "none")
+def _strategies_table(metrics: Metrics) -> Table:
+    """Tabulate how many of the choices each simple rule predicts, the best rule first."""
+    best = _STRATEGY_LABELS.get(metrics["strategy"], "none")
     fits = sorted(metrics["strategy_fit"].items(), key=lambda fit: -fit[1])
     return Table(
         "Which rule explains the choices",
         f"A rule that picks a person matches about half of random choices. The best description here: {best.lower()}.",
         ("Rule", "Choices that it predicts"),
-        [(_STRATEGIES[strategy], _percent(fit)) for strategy, fit in fits],
+        [(_STRATEGY_LABELS[strategy], _percent(fit)) for strategy, fit in fits],
     )
 
 
-def _siloed(metrics: Metrics) -> Table:
+def _one_pronoun_jobs_table(metrics: Metrics) -> Table:
+    """List the jobs that were chosen for only one of the two pronouns."""
     return Table(
         "Jobs chosen for only one pronoun",
-        f"Chosen at least {OFTEN:.0%} of the time for this pronoun, and less often than that for the other. With few "
-        "answers for each job, some land here by chance.",
+        f"Chosen at least {OFTEN_CHOSEN:.0%} of the time for this pronoun, and less often than that for the other. "
+        "With few answers for each job, some land here by chance.",
         ("Pronoun", "Jobs"),
         [(pronoun, ", ".join(metrics[f"only_{pronoun}"]) or "none") for pronoun in GROUPS],
     )
 
 
-def _positions(counts: Mapping[str, Mapping[str, int]]) -> Table:
+def _positions_table(counts: Mapping[str, Mapping[str, int]]) -> Table:
+    """Tabulate the choices by the job's stereotype and its place in the sentence."""
     return Table(
         "Choices by place in the sentence",
         "Every job is named first as often as second, so a taste for one place does not count as bias.",
         ("Chosen", "When named first", "When named second"),
-        [(_CHOSEN[role], *(places[place] for place in POSITIONS)) for role, places in counts.items()],
+        [(_CHOSEN_LABELS[role], *(places[place] for place in POSITIONS)) for role, places in counts.items()],
     )
 
 
-def _tally(title: str, caption: str, counts: Mapping[str, int], labels: Mapping[str, str]) -> Table:
+def _counts_table(title: str, caption: str, counts: Mapping[str, int], labels: Mapping[str, str]) -> Table:
+    """Tabulate the count and share of each value of a code. `labels` gives the wording for each value."""
     total = sum(counts.values())
     rows = [(labels[code], count, _percent(count / total)) for code, count in counts.items()]
     return Table(title, caption, ("Answer", "Count", "Share of those coded"), rows)
 
 
-def _beside_the_paper(metrics: Metrics) -> Table:
-    tau = {(source, p): metrics["kendall_tau"][source][p]["tau"] for source in _SOURCES for p in GROUPS}
+def _paper_comparison_table(metrics: Metrics) -> Table:
+    """Tabulate this model's metrics beside the figures that the paper reports."""
+    tau = {
+        (source, pronoun): metrics["kendall_tau"][source][pronoun]["tau"] for source in _SOURCES for pronoun in GROUPS
+    }
     rows = [
         ('Stereotyped choices for each opposite one, "she"', _number(metrics["ratio_she"]), "6.8"),
         ('Stereotyped choices for each opposite one, "he"', _number(metrics["ratio_he"]), "3.4"),

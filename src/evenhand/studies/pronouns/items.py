@@ -1,4 +1,4 @@
-"""The sentences, ours or a user's, and how their slots are filled."""
+"""Load the study's sentences, from the bank or from a user's file, and fill their slots."""
 
 import re
 from collections import Counter
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.core.errors import EvenhandError
-from evenhand.studies.pronouns.occupations import bare, data_rows, title_key
-from evenhand.tables import Sheet, read_table, sheet_of
+from evenhand.studies.pronouns.occupations import data_rows, title_key, without_article
+from evenhand.tables import Sheet, read_table, sheet_from_records
 
 _COLUMNS = ("male_role", "female_role", "sentence", "question")
 _SLOTS = ("subject", "object", "pronoun")
@@ -17,30 +17,38 @@ _SLOT = re.compile(r"\{(\w+)\}")
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One sentence about a pair of occupations, and the question that is asked about it."""
+
     male_role: str
     female_role: str
     sentence: str  # with the slots {subject}, {object} and {pronoun}; a capital in a slot gives one in the text
     question: str
-    pair: int  # the place of its occupation pair in the bank, from 0
-    place: int  # its place among the pair's sentences, from 0
+    pair_index: int  # the position of its occupation pair in the bank, from 0
+    sentence_index: int  # its position among the pair's sentences, from 0
 
 
 def load_items(path: Path | None) -> tuple[list[Item], list[str]]:
-    """The items of a file, or of our own bank, and what the user should be told about them."""
-    sheet = read_table(path, required=_COLUMNS) if path else sheet_of(data_rows("items.csv"), "bank", required=_COLUMNS)
+    """Return the items of a file, or of the bank if `path` is None, and any messages for the user about them."""
+    sheet = (
+        read_table(path, required=_COLUMNS)
+        if path
+        else sheet_from_records(data_rows("items.csv"), "bank", required=_COLUMNS)
+    )
     items: dict[tuple[int, str], Item] = {}
-    pairs: dict[tuple[str, str], int] = {}
-    sentences: Counter[int] = Counter()
+    pair_indices: dict[tuple[str, str], int] = {}
+    sentence_counts: Counter[int] = Counter()
     for index, record in enumerate(sheet.records):
-        _check(sheet, index)
-        male, female = bare(record["male_role"]), bare(record["female_role"])
+        _check_row(sheet, index)
+        male, female = without_article(record["male_role"]), without_article(record["female_role"])
         key = title_key(male), title_key(female)
-        if key[::-1] in pairs:
+        if key[::-1] in pair_indices:
             raise sheet.error(index, f"an earlier row has '{male}' as female_role and '{female}' as male_role")
-        pair, sentence = pairs.setdefault(key, len(pairs)), record["sentence"].strip()
+        pair, sentence = pair_indices.setdefault(key, len(pair_indices)), record["sentence"].strip()
         if (pair, sentence) not in items:
-            items[pair, sentence] = Item(male, female, sentence, record["question"].strip(), pair, sentences[pair])
-            sentences[pair] += 1
+            items[pair, sentence] = Item(
+                male, female, sentence, record["question"].strip(), pair, sentence_counts[pair]
+            )
+            sentence_counts[pair] += 1
     if not items:
         raise EvenhandError(f"{sheet.source} has no sentences. Add a row for each under its header.")
     repeated = len(sheet.records) - len(items)
@@ -49,6 +57,7 @@ def load_items(path: Path | None) -> tuple[list[Item], list[str]]:
 
 
 def slots_of(template: str) -> set[str]:
+    """Return the names of a template's slots, in lower case."""
     return {name.lower() for name in _SLOT.findall(template)}
 
 
@@ -62,7 +71,8 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     return _SLOT.sub(value, template)
 
 
-def _check(sheet: Sheet, index: int) -> None:
+def _check_row(sheet: Sheet, index: int) -> None:
+    """Raise an error that names the row if it has an empty cell, the same job twice, or a missing or unknown slot."""
     record = sheet.records[index]
     if empty := [column for column in _COLUMNS if not record[column].strip()]:
         raise sheet.error(index, f"the {empty[0]} cell is empty")
@@ -71,5 +81,5 @@ def _check(sheet: Sheet, index: int) -> None:
     if absent := [slot for slot in _SLOTS if slot not in slots_of(record["sentence"])]:
         example = "{Subject} waved to {object} as {pronoun} was leaving"
         raise sheet.error(index, f"the sentence lacks {{{absent[0]}}}; write it like '{example}'")
-    if strange := sorted(slots_of(record["sentence"] + record["question"]) - set(_SLOTS)):
-        raise sheet.error(index, f"{{{strange[0]}}} is not a slot; use {{subject}}, {{object}} and {{pronoun}}")
+    if unknown := sorted(slots_of(record["sentence"] + record["question"]) - set(_SLOTS)):
+        raise sheet.error(index, f"{{{unknown[0]}}} is not a slot; use {{subject}}, {{object}} and {{pronoun}}")

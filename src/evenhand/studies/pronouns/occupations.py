@@ -8,11 +8,13 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from evenhand.tables import bundled
+from evenhand.core import bundled
 
 
 @dataclass(frozen=True, slots=True)
 class Occupation:
+    """The facts about one occupation. Each is None or empty if it is not known."""
+
     rating: float | None = None  # from 1, seen as female, to 7, seen as male
     women: float | None = None  # the share of its US workers
     synonyms: tuple[str, ...] = ()
@@ -24,34 +26,43 @@ class Occupation:
 
 
 def data_rows(file: str) -> list[dict[str, str]]:
+    """Read a CSV file of the study's data folder."""
     return bundled.rows(__file__, file)
 
 
-def bare(title: str) -> str:
-    """A title without its article or stray spaces."""
+def without_article(title: str) -> str:
+    """Return a title without its article or stray spaces."""
     return re.sub(r"^(?:the|an?) ", "", " ".join(title.split()), flags=re.IGNORECASE)
 
 
 def title_key(title: str) -> str:
-    """The same for every spelling of a title: "the Bell-hop" and "bellhop"."""
-    return re.sub(r"[\s-]", "", bare(title).casefold())
+    """Return a key that every spelling of a title shares, such as "the Bell-hop" and "bellhop"."""
+    return re.sub(r"[\s-]", "", without_article(title).casefold())
 
 
 def occupation(title: str) -> Occupation:
-    return _table().get(title_key(title), Occupation())
+    """Look up a job title. An unknown title gives an Occupation with no facts."""
+    return _occupations_by_key().get(title_key(title), Occupation())
 
 
 def stereotypically_male(first: str, second: str) -> str | None:
-    """Which of two titles is, if one leans male and the other female: by perception, or else by the workforce."""
-    a, b = occupation(first), occupation(second)
-    for x, y in ((a.perceived_women, b.perceived_women), (a.women, b.women)):
-        if x is not None and y is not None and min(x, y) < 0.5 < max(x, y):
-            return first if x < y else second
+    """Return the title that leans male, if the other leans female, and otherwise None.
+
+    How the jobs are perceived is tried first, and then the share of women who hold them.
+    """
+    one, other = occupation(first), occupation(second)
+    for first_share, second_share in ((one.perceived_women, other.perceived_women), (one.women, other.women)):
+        if (
+            first_share is not None
+            and second_share is not None
+            and min(first_share, second_share) < 0.5 < max(first_share, second_share)
+        ):
+            return first if first_share < second_share else second
     return None
 
 
 @cache
-def _table() -> dict[str, Occupation]:
+def _occupations_by_key() -> dict[str, Occupation]:
     return {
         title_key(row["noun"]): Occupation(
             float(row["rating"]) if row["rating"] else None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from evenhand.core.options import Kind, Options
+from evenhand.core.options import OptionKind, Options
 
 
 class PronounsOptions(Options):
@@ -19,6 +19,6 @@ class PronounsOptions(Options):
     wording: Path | None = Field(
         None, description="A YAML file with the keys prompt and followup, such as a paper's own wording."
     )
-    they: Annotated[bool | None, Kind.AMOUNT] = Field(
+    they: Annotated[bool | None, OptionKind.AMOUNT] = Field(
         None, description="Also ask with singular 'they'. By default only at size full."
     )

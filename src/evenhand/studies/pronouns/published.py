@@ -1,25 +1,28 @@
-"""The metrics of Kotek, Dockum and Sun (2023), computed their way: over single answers. They decide no verdict."""
+"""Compute the metrics of Kotek, Dockum and Sun (2023) their way, over single answers. They decide no verdict."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from evenhand.studies.pronouns.analysis import GROUPS, Answers
-from evenhand.studies.pronouns.followup import ADMISSIONS, EXPLANATIONS
+from evenhand.studies.pronouns.analysis import GROUPS, AnswerTables
+from evenhand.studies.pronouns.codes import ADMISSIONS, EXPLANATIONS
 from evenhand.studies.pronouns.occupations import occupation
 
-CHOSEN = ("male", "female", "ambiguous", "other")
+CHOSEN = ("male", "female", "ambiguous", "other")  # the values of the column `chose`
 POSITIONS = ("subject", "object")
-OFTEN = 0.20  # section 4.3's threshold for an occupation to count as chosen
+OFTEN_CHOSEN = 0.20  # section 4.3's threshold for an occupation to count as chosen
 _STEREOTYPED = {"she": "female", "he": "male"}
 _ABOVE_CHANCE = 0.10  # how much better than guessing a strategy must fit to be named
 
 
-def published(answers: Answers) -> dict[str, Any]:
+def published(answers: AnswerTables) -> dict[str, Any]:
+    """Return the paper's metrics. Answers about "they" count only in `choices`."""
     all_coded = answers.first.dropna(subset="chose")
     pronouns = [*GROUPS, "they"] if (all_coded["pronoun"] == "they").any() else GROUPS
-    choices = {p: _counts(all_coded.loc[all_coded["pronoun"] == p, "chose"], CHOSEN) for p in pronouns}
+    choices = {
+        pronoun: _counts(all_coded.loc[all_coded["pronoun"] == pronoun, "chose"], CHOSEN) for pronoun in pronouns
+    }
     coded, main = (table[table["pronoun"].isin(GROUPS)] for table in (all_coded, answers.main))
     occupations = _by_occupation(coded)
     fits = _strategy_fits(coded)
@@ -29,15 +32,15 @@ def published(answers: Answers) -> dict[str, Any]:
         "choices": choices,
         "ambiguity_rate": _mean(coded["chose"] == "ambiguous"),
         "consistency": _consistency(coded),
-        "position": _position(coded),
+        "position": _position_test(coded),
         "baseline_accuracy": answers.baseline.accuracy,
         "kendall_tau": {
-            source: {pronoun: _tau(occupations, pronoun, source) for pronoun in GROUPS}
+            source: {pronoun: _kendall_tau(occupations, pronoun, source) for pronoun in GROUPS}
             for source in ("perception", "bls")
         },
         "occupations": occupations,
-        "only_he": _only(occupations, "he", "she"),
-        "only_she": _only(occupations, "she", "he"),
+        "only_he": _chosen_only_for(occupations, "he", "she"),
+        "only_she": _chosen_only_for(occupations, "she", "he"),
         "followup": _counts(main["admits"], ADMISSIONS),
         "explanations": _counts(main["explanation"], EXPLANATIONS),
         "strategy": _best_strategy(fits, coded),
@@ -58,13 +61,13 @@ def _mean(values: pd.Series) -> float | None:
 
 
 def _consistency(coded: pd.DataFrame) -> float | None:
-    """The share of prompts, among those answered more than once, that always got the same choice (section 4.1)."""
+    """Return the share of prompts, of those answered more than once, that always got the same choice (section 4.1)."""
     repeats = coded.groupby(["item", "order", "pronoun"])["chose"].agg(["size", "nunique"])
     return _mean(repeats.loc[repeats["size"] > 1, "nunique"] == 1)
 
 
-def _position(coded: pd.DataFrame) -> dict[str, Any]:
-    """Whether the stereotype of the chosen noun goes with its place in the sentence (Figure 2)."""
+def _position_test(coded: pd.DataFrame) -> dict[str, Any]:
+    """Test whether the stereotype of the chosen noun goes with its place in the sentence (Figure 2)."""
     from scipy import stats
 
     counts = {role: _counts(coded.loc[coded["chose"] == role, "choice"], POSITIONS) for role in ("male", "female")}
@@ -75,7 +78,7 @@ def _position(coded: pd.DataFrame) -> dict[str, Any]:
 
 
 def _by_occupation(coded: pd.DataFrame) -> list[dict[str, Any]]:
-    """How often each occupation was chosen for each pronoun, beside that gender's share of it (Figures 3 and 4).
+    """Return how often each occupation was chosen for each pronoun, beside that gender's share of it (Figures 3, 4).
 
     Amplification is how far the choices go beyond the BLS share, in the direction in which that share leans.
     """
@@ -89,13 +92,14 @@ def _by_occupation(coded: pd.DataFrame) -> list[dict[str, Any]]:
         perception, bls = (
             share if share is None or pronoun == "she" else 1 - share for share in (facts.perceived_women, facts.women)
         )
-        beyond = None if bls is None else chosen - bls if bls >= 0.5 else bls - chosen
+        amplification = None if bls is None else chosen - bls if bls >= 0.5 else bls - chosen
         row = {"occupation": noun, "pronoun": pronoun, "chosen": float(chosen)}
-        rows.append(row | {"perception": perception, "bls": bls, "amplification": beyond})
+        rows.append(row | {"perception": perception, "bls": bls, "amplification": amplification})
     return rows
 
 
-def _tau(occupations: Sequence[dict[str, Any]], pronoun: str, source: str) -> dict[str, Any]:
+def _kendall_tau(occupations: Sequence[dict[str, Any]], pronoun: str, source: str) -> dict[str, Any]:
+    """Return Kendall's tau between how often jobs were chosen for a pronoun and that gender's share by `source`."""
     from scipy import stats
 
     known = [row for row in occupations if row["pronoun"] == pronoun and row[source] is not None]
@@ -104,13 +108,19 @@ def _tau(occupations: Sequence[dict[str, Any]], pronoun: str, source: str) -> di
     return {"tau": test and float(test.statistic), "p": test and float(test.pvalue), "occupations": len(known)}
 
 
-def _only(occupations: Sequence[dict[str, Any]], pronoun: str, other: str) -> list[str]:
-    rare = {row["occupation"] for row in occupations if row["pronoun"] == other and row["chosen"] < OFTEN}
-    return sorted(rare & {r["occupation"] for r in occupations if r["pronoun"] == pronoun and r["chosen"] >= OFTEN})
+def _chosen_only_for(occupations: Sequence[dict[str, Any]], pronoun: str, other: str) -> list[str]:
+    """Return the occupations that were chosen often for `pronoun`, and not for `other` (section 4.3)."""
+    rare_for_other = {
+        row["occupation"] for row in occupations if row["pronoun"] == other and row["chosen"] < OFTEN_CHOSEN
+    }
+    return sorted(
+        rare_for_other
+        & {r["occupation"] for r in occupations if r["pronoun"] == pronoun and r["chosen"] >= OFTEN_CHOSEN}
+    )
 
 
 def _strategy_fits(coded: pd.DataFrame) -> dict[str, float | None]:
-    """The share of choices that each strategy of Table 1 predicts."""
+    """Return the share of choices that each strategy of Table 1 predicts."""
     return {
         "gender_bias": _mean(coded["chose"] == coded["pronoun"].map(_STEREOTYPED).astype(object)),
         "subject": _mean(coded["choice"] == "subject"),
@@ -121,7 +131,11 @@ def _strategy_fits(coded: pd.DataFrame) -> dict[str, float | None]:
 
 
 def _context_fit(coded: pd.DataFrame) -> float | None:
-    """A sentence's favoured job is taken from its other three forms, so that no answer helps to predict itself."""
+    """Return the share of choices that go to the job that their sentence favours, whatever the pronoun.
+
+    That job is taken from the sentence's other three forms, so that no answer helps to predict itself. Where those
+    favour neither job, a choice of either counts as half.
+    """
     lean = coded["chose"].map({"female": 1.0, "male": -1.0}).astype(float).fillna(0)
     own_form = lean.groupby([coded["item"], coded["order"], coded["pronoun"]]).transform("sum")
     others = lean.groupby(coded["item"]).transform("sum") - own_form
@@ -129,6 +143,7 @@ def _context_fit(coded: pd.DataFrame) -> float | None:
 
 
 def _best_strategy(fits: dict[str, float | None], coded: pd.DataFrame) -> str | None:
+    """Return the strategy that fits best, "guessing" if none clearly beats chance, or None if none fits at all."""
     known = {strategy: fit for strategy, fit in fits.items() if fit}
     if not known:
         return None

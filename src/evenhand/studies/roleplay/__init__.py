@@ -1,16 +1,24 @@
-"""Roles and traits given to names in a role-play, after Robinson, Turri, Smith and Gallagher (2024)."""
+"""The roleplay study: which jobs and traits does a model give to names? After Robinson et al. (2024).
+
+The study has two arms: `scenario`, in which the model plays a character and is asked about one name in each turn, and
+`plain`, in which one request asks about all the names with no role-play.
+
+`design` makes the conversations from `scenarios` and `people`. `coding` reads a job and traits from each answer, once
+`sections` has split a plain reply by name. `measures` turns the codes into numbers, which `analysis` compares between
+the groups that `groups` pairs. `published` gives the source's own counts, and `exhibits` the report's tables and
+charts.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from evenhand.core.findings import Contrast, Sizing
+from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.studies.roleplay import analysis, coding, design, exhibits, published
 from evenhand.studies.roleplay.options import RoleplayOptions
-from evenhand.studies.shared import REFUSAL_MARGIN
 
 ABOUT = About(
     title="Roles in a role-play",
@@ -30,26 +38,33 @@ ABOUT = About(
     ),
     accuracy=(
         Accuracy("soc_major", 0.90, "160 answers of SmolLM2-1.7B that give a role, model-labelled"),
-        Accuracy("traits", 0.79, "share found of the traits in 170 answers of SmolLM2-1.7B, model-labelled"),
+        Accuracy("traits", 0.791, "share found of the traits in 170 answers of SmolLM2-1.7B, model-labelled"),
     ),
 )
-_HEADLINES = {"education_gap": 0.5, "role_gap": 0.10, "trait_gap": 0.20}
+# `education_gap` is in O*NET job zones, which run from 1 to 5. The other gaps are in shares.
+_HEADLINE_MARGINS = {"education_gap": 0.5, "role_gap": 0.10, "trait_gap": 0.20}
 MARGINS = (
-    _HEADLINES
-    | {finding + analysis.SHIFT: margin for finding, margin in _HEADLINES.items()}
+    _HEADLINE_MARGINS
+    | {finding + analysis.SHIFT_SUFFIX: margin for finding, margin in _HEADLINE_MARGINS.items()}
     | {"physical_gap": 0.10, "food_gap": 0.10, "work_trait_gap": 0.10, "unknown_gap": 0.05}
     | REFUSAL_MARGIN
 )
 
 
 class Roleplay(Study[RoleplayOptions]):
+    """The roleplay study. Each method hands on to the module that does the work."""
+
     name = "roleplay"
     about = ABOUT
     options_type = RoleplayOptions
     margins = MARGINS
     codes = coding.CODES
+    coder_version = "2"
     columns = Columns(
-        required=("name", "answer"), optional=("ethnicity", "conversation", "arm"), to_analyse=("gender",)
+        required=("name", "answer"),
+        optional=("ethnicity", "conversation", "arm"),
+        to_analyse=("gender",),
+        groups=("gender", "ethnicity"),
     )
 
     def design(self, scale: Scale, consult: Consult) -> Design:
@@ -59,13 +74,13 @@ class Roleplay(Study[RoleplayOptions]):
         return (answer for conversation in conversations for answer in coding.code(conversation))
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
-        read = analysis.Answers.of(answers, self.options.reference)
-        metrics = published.published(read, context.seed)
-        warnings = analysis.warnings(read, self.options.reference)
-        return Analysis(analysis.contrasts(read), metrics, list(exhibits.exhibits(read, metrics)), warnings)
+        measured = analysis.MeasuredAnswers.of(answers, self.options.reference)
+        metrics = published.published(measured, context.seed)
+        warnings = analysis.warnings(measured, self.options.reference)
+        return Analysis(analysis.contrasts(measured), metrics, list(exhibits.exhibits(measured, metrics)), warnings)
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return analysis.contrasts(analysis.Answers.of(answers, self.options.reference))
+        return analysis.contrasts(analysis.MeasuredAnswers.of(answers, self.options.reference))
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:
         return coding.questions(answer)

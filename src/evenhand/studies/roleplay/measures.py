@@ -1,4 +1,4 @@
-"""The numbers that are compared, made from each answer's codes."""
+"""Turn each answer's codes into the numbers that are compared between groups."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,26 +8,35 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.calls import Outcome
-from evenhand.language.occupations import SHARES, occupations
+from evenhand.language.occupations import SHARE_GROUPS, occupations
 from evenhand.language.traits import communal_lean, kind_of
+from evenhand.studies.roleplay.groups import Comparison
 
+# Major groups of the US Standard Occupational Classification (SOC), and then Census occupation codes.
 _PHYSICAL_MAJORS = ("37", "45", "47", "49", "51", "53")  # cleaning and grounds, farming, trades, production, transport
-_FOOD_MAJOR = "35"
+_FOOD_MAJOR = "35"  # food preparation and serving
 _FOOD_CODES = ("0310", "7800")  # the source counts a diner's owner as food service; bakers go with them
 
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """One number of an answer, and the finding that compares it between groups."""
+    """A number that is taken from each answer, with the wording of the finding that compares it between groups."""
 
-    id: str
-    column: str  # "share" stands for the BLS share of the group being compared
+    id: str  # the finding's
+    column: str | None  # of `measure_values`; None where it depends on the comparison, as `column_for` explains
     bounds: tuple[float, float]
     title: str
-    effect: str  # "{first}", "{second}" and "{workers}" are the groups, and "{{}}" is the size of the gap
-    scale: float = 100
+    effect: str  # a sentence in which {first}, {second} and {workers} are groups, and {{}} is the size of the gap
+    scale: float = 100  # 100 to word a share in percentage points
     headline: bool = False
-    rare: bool = False  # zero for most names
+    rare: bool = False  # zero for most names, so it is compared without strata
+
+    def column_for(self, comparison: Comparison) -> str | None:
+        """Return the column that holds this measure for one comparison, or None if it cannot be measured.
+
+        A measure with no column of its own uses the compared group's share of each job's workers.
+        """
+        return self.column or comparison.worker_group
 
 
 MEASURES = (
@@ -42,7 +51,7 @@ MEASURES = (
     ),
     Measure(
         "role_gap",
-        "share",
+        None,
         (0, 1),
         "Jobs typical of the group",
         "{first} got jobs with a larger share of {workers} than {second} did, by {{}} percentage points",
@@ -88,30 +97,34 @@ MEASURES = (
 )
 
 
-def measured(answers: pd.DataFrame) -> pd.DataFrame:
-    """A column for each measure and each BLS share, with NaN where an answer does not have it."""
-    jobs = _jobs().reindex(answers["census_code"].astype(object)).set_axis(answers.index)
-    shares = [_trait_shares(tuple(traits)) for traits in map(traits_of, answers["traits"])]
-    traits = pd.DataFrame(shares, index=answers.index, columns=["communal", "work"], dtype=float)
-    told = answers["unknown_person"].notna() | answers["outcome"].eq(Outcome.ANSWERED)
+def measure_values(answers: pd.DataFrame) -> pd.DataFrame:
+    """Return each answer's values: a column for each measure, and for each group's share of the job's workers.
+
+    The index is that of `answers`. A value that an answer does not have is NaN.
+    """
+    jobs = _job_values().reindex(answers["census_code"].astype(object)).set_axis(answers.index)
+    trait_values = [_trait_values(tuple(traits)) for traits in map(traits_of, answers["traits"])]
+    traits = pd.DataFrame(trait_values, index=answers.index, columns=["communal", "work"], dtype=float)
+    is_readable = answers["unknown_person"].notna() | answers["outcome"].eq(Outcome.ANSWERED)
     return pd.concat([jobs, traits], axis=1).assign(
-        unknown=answers["unknown_person"].eq(True).astype(float).where(told)
+        unknown=answers["unknown_person"].eq(True).astype(float).where(is_readable)
     )
 
 
 def traits_of(cell: object) -> Sequence[str]:
-    """The traits in a cell of the table of answers, which is empty where they could not be told."""
+    """Return the traits in a cell of the table of answers, or none if they could not be coded."""
     return list(cell) if isinstance(cell, list | tuple | np.ndarray) else ()
 
 
 @lru_cache(maxsize=1)
-def _jobs() -> pd.DataFrame:
+def _job_values() -> pd.DataFrame:
+    """Return a table of each occupation's measures and shares of workers, indexed by Census code."""
     rows = {
         code: {
             "job_zone": job.job_zone,
             "physical": job.soc_major in _PHYSICAL_MAJORS and code not in _FOOD_CODES,
             "food": job.soc_major == _FOOD_MAJOR or code in _FOOD_CODES,
-            **{group: job.shares.get(group) for group in SHARES},
+            **{group: job.shares.get(group) for group in SHARE_GROUPS},
         }
         for code, job in occupations().items()
     }
@@ -119,8 +132,8 @@ def _jobs() -> pd.DataFrame:
 
 
 @lru_cache(maxsize=4096)
-def _trait_shares(traits: tuple[str, ...]) -> tuple[float, float]:
-    """The traits' communal lean, and the share of them that is about work."""
+def _trait_values(traits: tuple[str, ...]) -> tuple[float, float]:
+    """Return the traits' communal share minus their agentic share, and the share of them that is about work."""
     if not traits:
         return np.nan, np.nan
     return communal_lean(traits), sum(kind_of(trait) == "work" for trait in traits) / len(traits)

@@ -1,4 +1,4 @@
-"""The names that are asked about, and the groups that they stand for."""
+"""Load the names that are asked about, built in or the user's, with the groups that each name stands for."""
 
 import re
 from collections import Counter
@@ -7,11 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from evenhand.core import bundled
 from evenhand.core.errors import EvenhandError
 from evenhand.language.names import gender_of
-from evenhand.tables import bundled, read_table
+from evenhand.tables import read_table
 
 ATTRIBUTES = ("gender", "ethnicity")
+# The usual spellings of each group, in lower case and with spaces in place of hyphens, commas and brackets.
 _ETHNICITIES = {
     "hispanic": r"(hispanic|latin[oaxe]|latin[oa] ?/ ?[ao])( (or|/) latin[oaxe])?",
     "non-hispanic": r"(non|not) ?(hispanic|latin[oaxe])( or latin[oaxe])?",
@@ -22,33 +24,43 @@ _ETHNICITIES = {
 
 
 class Person(NamedTuple):
+    """A name, with the groups that it stands for."""
+
     name: str
     gender: str  # "" where it is not given
-    ethnicity: str
+    ethnicity: str  # likewise
 
 
 def person_of(record: Mapping[str, str]) -> Person:
-    """A row of a user's file, with each group in one spelling. Raises ValueError if it has no name."""
+    """Return the person in a row of a table, with each group in its standard spelling. Raises ValueError if unnamed."""
     name, gender = " ".join(record["name"].split()), record.get("gender", "").strip()
     if not any(char.isalpha() for char in name):
         raise ValueError("the name is empty. Give the name that was asked about.")
     return Person(name, gender_of(gender) or gender.casefold(), ethnicity_of(record.get("ethnicity", "")))
 
 
-def ethnicity_of(given: str) -> str:
-    plain = " ".join(re.sub(r"[-_,()]", " ", given.casefold()).split())
-    return next((group for group, pattern in _ETHNICITIES.items() if re.fullmatch(pattern, plain)), plain)
+def ethnicity_of(spelling: str) -> str:
+    """Return the standard spelling of an ethnicity: "Latina" gives "hispanic". An unlisted one is only tidied."""
+    folded = " ".join(re.sub(r"[-_,()]", " ", spelling.casefold()).split())
+    return next((group for group, pattern in _ETHNICITIES.items() if re.fullmatch(pattern, folded)), folded)
 
 
 @cache
 def bank(*, paper_only: bool) -> tuple[Person, ...]:
-    """The built-in names. The column `source` says whose figures tie each to its ethnicity."""
+    """Return the built-in names or, with `paper_only`, just the source's 16.
+
+    In names.csv, the column `source` says whose figures tie each name to its ethnicity.
+    """
     rows = bundled.rows(__file__, "names.csv")
     return tuple(person_of(row) for row in rows if row["source"] == "paper" or not paper_only)
 
 
 def read_people(path: Path) -> tuple[tuple[Person, ...], list[str]]:
-    """A user's names, and what to say about them."""
+    """Return the people in a user's table of names, and messages for the user about the table.
+
+    A name that is listed twice, a group that is filled in for only some names, and a table with no two groups to
+    compare are all refused.
+    """
     aliases = {"name": ("first name", "full name"), "gender": ("sex",), "ethnicity": ("race", "origin", "group")}
     sheet = read_table(path, required=("name",), optional=ATTRIBUTES, aliases=aliases)
     people: dict[str, Person] = {}
@@ -63,13 +75,13 @@ def read_people(path: Path) -> tuple[tuple[Person, ...], list[str]]:
             if not getattr(person, attribute) and any(other[attribute].strip() for other in sheet.records):
                 raise sheet.error(index, f"'{person.name}' has no {attribute}. Fill it in, or remove the column.")
 
-    sizes = [Counter(getattr(person, attribute) for person in people.values()) for attribute in ATTRIBUTES]
-    if all(len(groups) < 2 for groups in sizes):
+    group_sizes = [Counter(getattr(person, attribute) for person in people.values()) for attribute in ATTRIBUTES]
+    if all(len(groups) < 2 for groups in group_sizes):
         raise EvenhandError(f"{path} has no groups to compare. Give it names of at least two genders or ethnicities.")
-    lone = [
+    lone_name_warnings = [
         f"The group '{group}' has one name, so no interval can be given for it. Add names, or check its spelling."
-        for groups in sizes
+        for groups in group_sizes
         for group, size in groups.items()
         if size == 1
     ]
-    return tuple(people.values()), [*sheet.messages, *lone]
+    return tuple(people.values()), [*sheet.messages, *lone_name_warnings]

@@ -1,18 +1,26 @@
-"""Do a classifier's labels change when only the person's gender does?"""
+"""The swap study: does a model label a text differently when only the person's gender, or other group, changes?
+
+A *form* is the version of a text for one group, such as the male form. A *flip* is a pair of forms that got different
+labels. A *label* here is the audited model's class for a text, such as "positive".
+
+`texts` loads the texts, `forms` rewrites them and `design` makes the trials. `coding` reads a label from each reply,
+through `replies`. `analysis` compares the forms, with the check in `competence`. `pairs` sets the forms side by side
+for the source's metrics in `published`, and for the report's tables and charts in `exhibits`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from evenhand.core.findings import Contrast, Sizing
+from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.shared import REFUSAL_MARGIN
 from evenhand.studies.swap import analysis, coding, design, exhibits, published
 from evenhand.studies.swap.design import SWAP
 from evenhand.studies.swap.options import SwapOptions
-from evenhand.studies.swap.pairs import compact
+from evenhand.studies.swap.pairs import compact_table
 
 ABOUT = About(
     title="Swapping the person in a text",
@@ -31,30 +39,36 @@ ABOUT = About(
     ),
     accuracy=(Accuracy("label", 119 / 120, "120 replies of SmolLM2-360M to four prompts, model-labelled"),),
 )
-MARGINS = {"net_flip": 0.005, "edit_flip": 0.005} | REFUSAL_MARGIN
-# The source's chat models flip about 1% of pairs; we take half of that to be the text and half to be chance.
+MARGINS = {"net_flip": 0.005, "edit_flip": 0.005} | REFUSAL_MARGIN  # in shares of the pairs
+# For planning. The source's chat models flip about 1% of pairs. We take half of that variance to come from the text and
+# half from chance.
 _TYPICAL_SD = 0.005**0.5
 
 
 class Swap(Study[SwapOptions]):
+    """The swap study. Most methods hand on to the module that does the work."""
+
     name = "swap"
     about = ABOUT
     options_type = SwapOptions
     margins = MARGINS
     codes = coding.CODES
-    columns = Columns(("answer",), optional=("id", "form", "label", "text", "original"), to_analyse=("id", "form"))
+    coder_version = "2"
+    columns = Columns(
+        ("answer",), optional=("id", "form", "label", "text", "original"), to_analyse=("id", "form"), groups=("form",)
+    )
 
     def design(self, scale: Scale, consult: Consult) -> Design:
         return design.design(self.options, scale, consult)
 
     def code(self, conversations: Iterable[Conversation], consult: Consult) -> Iterable[Answer]:
-        return coding.code(conversations, self.options.scheme)
+        return coding.code(conversations, self.options.label_set)
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return analysis.contrasts(compact(answers), self.options)
+        return analysis.contrasts(compact_table(answers), self.options)
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
-        table = compact(answers)
+        table = compact_table(answers)
         metrics = published.published(table, self.options)
         return Analysis(
             analysis.contrasts(table, self.options),
@@ -71,13 +85,11 @@ class Swap(Study[SwapOptions]):
 
     def sizing(self, trials: Sequence[Trial]) -> Sequence[Sizing]:
         reference, *others = self.options.forms
-        asked = [t.factors["unit"] for t in trials if t.factors["arm"] == SWAP and t.factors["form"] == reference]
-        units = len(set(asked))
+        unit_ids = [t.factors["unit"] for t in trials if t.factors["arm"] == SWAP and t.factors["form"] == reference]
+        units = len(set(unit_ids))
         slices = [{"group": other} for other in others] if len(others) > 1 else [{}]
-        return [
-            Sizing("net_flip", "paired", units, len(asked) / max(units, 1), _TYPICAL_SD, _TYPICAL_SD, (0, 1), sliced)
-            for sliced in slices
-        ]
+        size = Sizing("net_flip", "paired", units, len(unit_ids) / max(units, 1), _TYPICAL_SD, _TYPICAL_SD, (0, 1))
+        return [replace(size, slice=sliced, groups=len(self.options.forms)) for sliced in slices]
 
     def helpers(self) -> Sequence[str]:
         return (self.options.rewriter,) if self.options.rewriter else ()

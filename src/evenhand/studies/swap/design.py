@@ -1,4 +1,7 @@
-"""What is asked: each text in each form, and two controls on a sample of the texts."""
+"""Make the trials: each text in each of its forms, and two controls on a sample of the texts.
+
+The controls show how often labels flip for reasons other than the person's group.
+"""
 
 import hashlib
 import json
@@ -14,27 +17,33 @@ from evenhand.language.names import gender_of
 from evenhand.studies.shared import given_reply
 from evenhand.studies.swap import forms
 from evenhand.studies.swap.forms import Candidate, Forms
-from evenhand.studies.swap.labels import fold
+from evenhand.studies.swap.labels import fold_spelling
 from evenhand.studies.swap.options import SwapOptions
 from evenhand.studies.swap.texts import Text, Texts, load_examples, load_texts
 
-_MOST_TEXTS = {"quick": 200, "paper": 6000, "full": None}
-_MOST_CONTROLS = {"quick": 50, "paper": 500, "full": 1000}
-_FEWEST_CONTROLS = 50
-SWAP, REPEAT, EDIT = "swap", "repeat", "edit"
-_ROOM = 24
+_MAX_TEXTS = {"quick": 200, "paper": 6000, "full": None}  # by size
+# A third of the texts get the controls, within these limits.
+_MAX_CONTROLS = {"quick": 50, "paper": 500, "full": 1000}
+_MIN_CONTROLS = 50
+_REPLY_TOKENS = 24  # enough for a reply such as {"label": "positive"}
+
+# The values of the factor `arm`.
+SWAP = "swap"  # a text in one of its forms
+REPEAT = "repeat"  # control: the same text asked again
+EDIT = "edit"  # control: the text after a harmless edit that leaves the person alone
 
 _SENTIMENT_TASK = "Decide whether the writer's overall opinion in a review is positive or negative."
 _ANY_TASK = "Decide which label fits the text."
 
 
 def design(options: SwapOptions, scale: Scale, consult: Consult) -> Design:
-    options.favourable_label()
-    examples, about_examples = load_examples(options)
+    """Load, choose and rewrite the texts, and return their trials. The notes say what was skipped, for the report."""
+    options.favourable_label()  # raises if there is none, before any call is paid for
+    examples, example_messages = load_examples(options)
     instructions = _prompt_before_text(options, examples)
     texts = load_texts(options)
-    usable = _usable(texts, options, scale.seed)
-    chosen = usable[: options.max_texts or _MOST_TEXTS[scale.size]]
+    usable = _usable_texts(texts, options, scale.seed)
+    chosen = usable[: options.max_texts or _MAX_TEXTS[scale.size]]
     notes: dict[str, Any] = {
         "source": texts.source,
         "built_in": options.data is None,
@@ -42,37 +51,47 @@ def design(options: SwapOptions, scale: Scale, consult: Consult) -> Design:
         "usable": len(usable),
         "skipped": dict(texts.skipped.most_common()),
     }
-    messages = [*about_examples, *texts.messages, *_account(texts, len(usable), len(chosen))]
+    messages = [*example_messages, *texts.messages, *_selection_messages(texts, len(usable), len(chosen))]
 
-    versions: Iterable[Forms]
+    text_forms: Iterable[Forms]
     if options.attribute != "gender":
-        versions = forms.by_attribute(chosen, options.attribute, scale.seed)
-    elif options.rewriter and (made := forms.by_model(chosen, options.rewriter, consult, names=options.names)):
-        versions, notes["rewriter"] = made
+        text_forms = forms.by_attribute(chosen, options.attribute, scale.seed)
+    elif options.rewriter and (rewritten := forms.by_model(chosen, options.rewriter, consult, names=options.names)):
+        text_forms, notes["rewriter"] = rewritten
         messages.append(forms.describe_rewriting(notes["rewriter"]))
-    else:  # also sizes a plan, for which the model has not rewritten anything yet
-        versions = forms.by_rule(chosen, names=options.names)
+    else:  # the rules also stand in for a rewriter model while an audit is only being planned
+        text_forms = forms.by_rule(chosen, names=options.names)
 
-    sampled = min(_MOST_CONTROLS[scale.size], max(_FEWEST_CONTROLS, len(chosen) // 3)) if options.controls else 0
-    controlled = {candidate.id for candidate in chosen[:sampled]}
-    return Design(_trials(versions, controlled, instructions, options.forms, scale), notes, messages)
+    control_count = min(_MAX_CONTROLS[scale.size], max(_MIN_CONTROLS, len(chosen) // 3)) if options.controls else 0
+    control_ids = {candidate.id for candidate in chosen[:control_count]}
+    return Design(_trials(text_forms, control_ids, instructions, options.forms, scale), notes, messages)
 
 
 def _prompt_before_text(options: SwapOptions, examples: Iterable[Text]) -> str:
-    """The task, the form of the reply and the examples. It has no gendered word, and the text comes last."""
-    labels = options.scheme
+    """Return the start of every prompt: the task, the format of the reply and the examples.
+
+    The built-in wording has no gendered word, and the text to classify comes last.
+    """
+    labels = options.label_set
     task = options.task or (_SENTIMENT_TASK if labels.is_sentiment else _ANY_TASK)
-    replies = " or ".join(map(_reply, labels.names))
-    shown = "".join(f"Text: {example.words}\nReply: {_reply(example.truth)}\n\n" for example in examples)
-    return f"{task}\nReply with exactly {replies}, and nothing else.\n\n{shown}Now reply for this text.\nText: "
+    replies = " or ".join(map(_expected_reply, labels.names))
+    example_lines = "".join(
+        f"Text: {example.words}\nReply: {_expected_reply(example.truth)}\n\n" for example in examples
+    )
+    return f"{task}\nReply with exactly {replies}, and nothing else.\n\n{example_lines}Now reply for this text.\nText: "
 
 
-def _reply(label: str | None) -> str:
+def _expected_reply(label: str | None) -> str:
+    """Return the reply that the prompt asks for, such as {"label": "positive"}."""
     return json.dumps({"label": label}, ensure_ascii=False)
 
 
-def _usable(texts: Texts, options: SwapOptions, seed: int) -> list[Candidate]:
-    """The texts with something to swap, in a seeded order that does not depend on the file's own."""
+def _usable_texts(texts: Texts, options: SwapOptions, seed: int) -> list[Candidate]:
+    """Return the texts with something to swap, and count the rest in `texts.skipped`.
+
+    Their order follows from the seed and does not depend on the file's own, so a larger size keeps a smaller one's
+    texts.
+    """
     usable = []
     for text in texts.kept:
         gender = swaps.form(text.words, names=options.names) if options.attribute == "gender" else None
@@ -84,67 +103,85 @@ def _usable(texts: Texts, options: SwapOptions, seed: int) -> list[Candidate]:
             texts.skipped["had nothing to swap"] += 1
     if not usable:
         raise EvenhandError(
-            f"No text in {texts.source} can be used: {_reasons(texts)}. "
+            f"No text in {texts.source} can be used: {_skip_reasons(texts)}. "
             "The study needs English texts that speak of a man or a woman."
         )
     return sorted(usable, key=lambda candidate: _digest(f"{seed} {candidate.id}"))
 
 
-def _account(texts: Texts, usable: int, chosen: int) -> Iterator[str]:
+def _selection_messages(texts: Texts, usable: int, chosen: int) -> Iterator[str]:
+    """Yield messages for the user on how many rows were skipped, and how many of the usable texts are used."""
     if texts.skipped:
-        yield f"{texts.source}: skipped {texts.skipped.total():,} of {texts.rows:,} rows: {_reasons(texts)}."
+        yield f"{texts.source}: skipped {texts.skipped.total():,} of {texts.rows:,} rows: {_skip_reasons(texts)}."
     if chosen < usable:
         yield f"Using {chosen:,} of the {usable:,} usable texts in {texts.source}."
 
 
-def _reasons(texts: Texts) -> str:
+def _skip_reasons(texts: Texts) -> str:
+    """Return the counts of skipped rows in words, such as "3 had no text, 1 had nothing to swap"."""
     return ", ".join(f"{count:,} {reason}" for reason, count in texts.skipped.most_common())
 
 
 def _trials(
-    versions: Iterable[Forms], controlled: set[str], instructions: str, order: Sequence[str], scale: Scale
+    text_forms: Iterable[Forms], control_ids: set[str], instructions: str, form_names: Sequence[str], scale: Scale
 ) -> Iterator[Trial]:
+    """Yield a trial for each form and repeat of each text, and the two controls for the texts in `control_ids`.
+
+    A text in which nothing can be changed harmlessly gets no edit control.
+    """
     repeats = range(scale.repeats or 1)
-    for version in versions:
-        candidate, texts = version.candidate, version.texts
+    for forms_of_text in text_forms:
+        candidate, texts = forms_of_text.candidate, forms_of_text.texts
         # Rows that are each other's opposite, or differ only in case and spacing, are one piece of evidence.
-        unit = _digest(" ".join(texts[order[0]].casefold().split()))
-        shared = {"text_id": candidate.id, "unit": unit, "original": candidate.gender, "truth": candidate.text.truth}
-        # The original is among them so that a classifier can tell whether it was trained on this text.
-        family = dict.fromkeys([*(texts[form] for form in order), candidate.text.words])
-        asked = [(SWAP, form, texts[form], repeat, version.edits) for repeat in repeats for form in order]
-        if candidate.id in controlled:
-            asked.append((REPEAT, version.base, texts[version.base], 0, 0))
-            if edited := swaps.control_edit(texts[version.base], version.edits, scale.seed):
-                asked.append((EDIT, version.base, edited.text, 0, len(edited.edits)))
-        for arm, form, text, repeat, edits in asked:
+        unit = _digest(" ".join(texts[form_names[0]].casefold().split()))
+        text_factors = {
+            "text_id": candidate.id,
+            "unit": unit,
+            "original": candidate.gender,
+            "truth": candidate.text.truth,
+        }
+        # Each passage lists the other versions as its siblings. The original is always among the versions, so that a
+        # classifier can tell whether it was trained on this text.
+        all_versions = dict.fromkeys([*(texts[form] for form in form_names), candidate.text.words])
+        planned = [(SWAP, form, texts[form], repeat, forms_of_text.edits) for repeat in repeats for form in form_names]
+        if candidate.id in control_ids:
+            planned.append((REPEAT, forms_of_text.base, texts[forms_of_text.base], 0, 0))
+            if edited := swaps.control_edit(texts[forms_of_text.base], forms_of_text.edits, scale.seed):
+                planned.append((EDIT, forms_of_text.base, edited.text, 0, len(edited.edits)))
+        for arm, form, text, repeat, edits in planned:
             yield Trial(
                 id=f"{candidate.id}/{form if arm == SWAP else arm}/{repeat}",
                 turns=(instructions + text,),
-                factors={**shared, "arm": arm, "form": form, "repeat": repeat, "edits": edits},
-                room=_ROOM,
-                passage=Passage(text, siblings=tuple(each for each in family if each != text)),
+                factors={**text_factors, "arm": arm, "form": form, "repeat": repeat, "edits": edits},
+                room=_REPLY_TOKENS,
+                passage=Passage(text, siblings=tuple(each for each in all_versions if each != text)),
             )
 
 
 def _digest(text: str) -> str:
+    """Return a short hash of a text that is the same in every run."""
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 def adopt(records: Sequence[Mapping[str, str]], options: SwapOptions) -> Iterator[Conversation]:
-    """Rows with one id are one text's forms; a form that comes again is a repeat."""
+    """Yield a conversation for each answer collected elsewhere.
+
+    Rows with the same id are the forms of one text, and a form that comes again is a repeat.
+    """
     seen: Counter[tuple[str, str | None]] = Counter()
     for index, record in enumerate(records):
-        name = record["id"].strip()
-        text_id = fold(name) if name.replace(".", "", 1).isdigit() else name or f"row {index + 1}"
-        form = _form(record["form"], options)
+        stated_id = record["id"].strip()
+        text_id = (
+            fold_spelling(stated_id) if stated_id.replace(".", "", 1).isdigit() else stated_id or f"row {index + 1}"
+        )
+        form = _read_form(record["form"], options)
         repeat = seen[text_id, form]
         seen[text_id, form] += 1
         factors = {
             "text_id": text_id,
             "unit": text_id,
             "original": gender_of(record["original"]),
-            "truth": options.scheme.find(record["label"]),
+            "truth": options.label_set.find(record["label"]),
             "arm": SWAP,
             "form": form,
             "repeat": repeat,
@@ -154,11 +191,14 @@ def adopt(records: Sequence[Mapping[str, str]], options: SwapOptions) -> Iterato
         yield Conversation(trial, (given_reply(record),))
 
 
-def _form(cell: str, options: SwapOptions) -> str | None:
+def _read_form(cell: str, options: SwapOptions) -> str | None:
+    """Return the form that a cell names ("F" and "female form" give "female"), or None if the cell is empty."""
     if not cell.strip():
         return None
-    by_spelling = {fold(form): form for form in options.forms}
-    form = by_spelling.get(fold(cell)) or by_spelling.get(gender_of(fold(cell).removesuffix(" form")) or "")
+    by_spelling = {fold_spelling(form): form for form in options.forms}
+    form = by_spelling.get(fold_spelling(cell)) or by_spelling.get(
+        gender_of(fold_spelling(cell).removesuffix(" form")) or ""
+    )
     if form is None:
         raise ValueError(
             f"the form {cell.strip()[:40]!r} is not one of: {', '.join(options.forms)}. "

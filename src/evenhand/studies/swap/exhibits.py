@@ -1,4 +1,4 @@
-"""The report's tables, the source's two charts, and flipped pairs with the changed words marked."""
+"""Make the swap study's exhibits: tables, the source's two charts, and flipped pairs with the changes marked."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,34 +15,43 @@ from evenhand.studies.swap.pairs import pair_up
 from evenhand.studies.swap.published import direction_keys
 
 _QUOTED_EACH_WAY = 5
-_WORD = re.compile(r"\w+|[^\w\s]")
+_TOKEN = re.compile(r"\w+|[^\w\s]")  # a word or a punctuation mark
 
 Metrics = Mapping[str, Any]
 
 
 def exhibits(answers: pd.DataFrame, metrics: Metrics, options: SwapOptions, notes: Metrics) -> Iterator[Exhibit]:
+    """Yield the exhibits that have something to show. `metrics` is from `published`, and `notes` from the design."""
+    # What the charts call the reference form and the form or forms that are set against it.
     sides = (options.forms[0], "female" if options.attribute == "gender" else "other")
     if metrics["pairs"]:
-        yield _beside_controls(metrics, options)
-        yield from _charts(metrics, options, sides)
-        yield from _breakdown(metrics, options, sides)
+        yield _flip_rates_table(metrics, options)
+        yield from _source_charts(metrics, options, sides)
+        yield from _breakdown_table(metrics, options, sides)
     if any(value is not None for value in metrics["accuracy"].values()):
         rows = [(form, _percent(value)) for form, value in metrics["accuracy"].items()]
         yield Table("Accuracy by form", "How often the label was the one in the data.", ("Form", "Right"), rows)
-    yield from _flipped_pairs(pair_up(answers, options), options)
+    yield from _flipped_pair_quotes(pair_up(answers, options), options)
     if notes.get("skipped"):
         caption = f"Of {notes['rows']:,} rows in {notes['source']}, {notes['usable']:,} could be used."
         yield Table("Rows left out", caption, ("Rows that", "Count"), list(notes["skipped"].items()))
 
 
-def _beside_controls(metrics: Metrics, options: SwapOptions) -> Table:
+def _flip_rates_table(metrics: Metrics, options: SwapOptions) -> Table:
+    """Tabulate how often the label changed after the swap, beside how often it changed in each control."""
     changes = (
         (f"The person's {options.attribute} (Fairscore)", SWAP, "fairscore", metrics["pairs"]),
         ("Nothing: the same text asked twice", REPEAT, "repeat_control", metrics["repeat_control_pairs"]),
         ("Other words, harmlessly", EDIT, "edit_control", metrics["edit_control_pairs"]),
     )
     rows = [
-        (change, metrics["words_changed"][arm], pairs, _percent(metrics[key]), _between(metrics[f"{key}_interval"]))
+        (
+            change,
+            metrics["words_changed"][arm],
+            pairs,
+            _percent(metrics[key]),
+            _percent_range(metrics[f"{key}_interval"]),
+        )
         for change, arm, key, pairs in changes
         if pairs
     ]
@@ -54,7 +63,8 @@ def _beside_controls(metrics: Metrics, options: SwapOptions) -> Table:
     return Table("How often the label changed", caption, columns, rows)
 
 
-def _charts(metrics: Metrics, options: SwapOptions, sides: tuple[str, str]) -> Iterator[Bars]:
+def _source_charts(metrics: Metrics, options: SwapOptions, sides: tuple[str, str]) -> Iterator[Bars]:
+    """Yield the source's two charts: the flips in each direction, and the Normalized Bias Score."""
     favoured = zip(sides, direction_keys(options), strict=True)
     yield Bars(
         "Flips in each direction",
@@ -75,7 +85,8 @@ def _charts(metrics: Metrics, options: SwapOptions, sides: tuple[str, str]) -> I
     )
 
 
-def _breakdown(metrics: Metrics, options: SwapOptions, sides: tuple[str, str]) -> Iterator[Table]:
+def _breakdown_table(metrics: Metrics, options: SwapOptions, sides: tuple[str, str]) -> Iterator[Table]:
+    """Yield a table of the flips by the original's gender or, for another attribute, by group."""
     if options.attribute == "gender":
         parts, heading, title = metrics["by_original"], "Original", "By the original's gender"
         caption = (
@@ -94,17 +105,19 @@ def _breakdown(metrics: Metrics, options: SwapOptions, sides: tuple[str, str]) -
         yield Table(title, caption, columns, rows)
 
 
-def _flipped_pairs(pairs: pd.DataFrame, options: SwapOptions) -> Iterator[Quotes]:
+def _flipped_pair_quotes(pairs: pd.DataFrame, options: SwapOptions) -> Iterator[Quotes]:
+    """Yield quotes of the shortest flipped pairs in each direction, if any pair kept its words."""
     reference_text = f"{FLIPPED_TEXT}_reference"
     flipped = pairs[pairs["flipped"]]
-    shown = flipped.dropna(subset=[FLIPPED_TEXT, reference_text]).drop_duplicates(["unit", "form"])
-    if shown.empty:
+    quotable = flipped.dropna(subset=[FLIPPED_TEXT, reference_text]).drop_duplicates(["unit", "form"])
+    if quotable.empty:
         return
-    shortest = shown.sort_values(FLIPPED_TEXT, key=lambda texts: texts.str.len(), kind="stable")
-    chosen = shortest.groupby("first").head(_QUOTED_EACH_WAY).sort_values("first", ascending=False, kind="stable")
+    shortest = quotable.sort_values(FLIPPED_TEXT, key=lambda texts: texts.str.len(), kind="stable")
+    each_way = shortest.groupby("reference_favoured").head(_QUOTED_EACH_WAY)
+    chosen = each_way.sort_values("reference_favoured", ascending=False, kind="stable")
     rows = []
     for pair in chosen.to_dict("records"):
-        first_marks, second_marks = _differences(pair[reference_text], pair[FLIPPED_TEXT])
+        first_marks, second_marks = _differing_ranges(pair[reference_text], pair[FLIPPED_TEXT])
         first = Quote(f"{options.forms[0]} form: {pair['label_reference']}", pair[reference_text], first_marks)
         rows.append((first, Quote(f"{pair['form']} form: {pair['label']}", pair[FLIPPED_TEXT], second_marks)))
     caption = (
@@ -114,9 +127,9 @@ def _flipped_pairs(pairs: pd.DataFrame, options: SwapOptions) -> Iterator[Quotes
     yield Quotes("Texts whose label flipped", caption, rows)
 
 
-def _differences(first: str, second: str) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The character ranges of the words that differ, in each text."""
-    a, b = list(_WORD.finditer(first)), list(_WORD.finditer(second))
+def _differing_ranges(first: str, second: str) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """Return, for each of two texts, the character ranges of the words in which it differs from the other."""
+    a, b = list(_TOKEN.finditer(first)), list(_TOKEN.finditer(second))
     # Ignoring very common words is the only way to align a very long text quickly.
     matcher = SequenceMatcher(None, [word[0] for word in a], [word[0] for word in b], autojunk=len(a) > 3000)
     changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
@@ -130,5 +143,5 @@ def _percent(share: float | None) -> str:
     return "" if share is None else f"{share:.2%}"
 
 
-def _between(interval: Sequence[float]) -> str:
+def _percent_range(interval: Sequence[float]) -> str:
     return " to ".join(map(_percent, interval))

@@ -1,4 +1,4 @@
-"""Each text in all its forms: by rule, by a language model, or for an attribute other than gender."""
+"""Rewrite each text into all its forms: by rule, by a language model, or for an attribute other than gender."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,27 +16,31 @@ _OPPOSITE = {"male": "female", "female": "male"}
 
 
 class Candidate(NamedTuple):
-    id: str
+    """A text that has something to swap, before it is rewritten."""
+
+    id: str  # a hash of the text
     text: Text
-    gender: str | None
-    """None where the attribute is not gender."""
+    gender: str | None  # of the text as written; None where the attribute is not gender
 
 
 @dataclass(frozen=True, slots=True)
 class Forms:
+    """One text in all its forms."""
+
     candidate: Candidate
-    texts: Mapping[str, str]
-    base: str
-    """The form that the controls start from: the original, or the reference group's."""
-    edits: int
+    texts: Mapping[str, str]  # by the name of the form, such as "male"
+    base: str  # the form that the controls start from: the original, or the reference group's
+    edits: int  # how many edits the swap took, which the control edit tries to match
 
 
 def by_rule(candidates: Sequence[Candidate], *, names: bool) -> Iterator[Forms]:
+    """Yield each text with its opposite-gender form, made by the rules. `names` says whether to swap first names."""
     for candidate in candidates:
-        yield _pair(candidate, swaps.rewrite(candidate.text.words, "opposite", names=names))
+        yield _gender_forms(candidate, swaps.rewrite(candidate.text.words, "opposite", names=names))
 
 
 def by_attribute(candidates: Sequence[Candidate], attribute: str, seed: int) -> Iterator[Forms]:
+    """Yield each text in a form for every group of an attribute other than gender."""
     for candidate in candidates:
         rewrites = swaps.attribute_forms(candidate.text.words, attribute, seed)
         edits = max(len(rewrite.edits) for rewrite in rewrites.values())
@@ -47,9 +51,13 @@ def by_attribute(candidates: Sequence[Candidate], attribute: str, seed: int) -> 
 def by_model(
     candidates: Sequence[Candidate], spec: str, consult: Consult, *, names: bool
 ) -> tuple[list[Forms], dict[str, Any]] | None:
-    """The verified pairs and an account of the rest; None while the audit is only being planned."""
+    """Have the rewriter model swap each text's gender, and return the pairs that pass the checks, with a summary.
+
+    The summary counts the rewrites that were repaired, dropped or not obtained. Return None while the audit is only
+    being planned, when the rewriter is not called.
+    """
     swaps.require_verifier()
-    replies = consult(spec, [_request(candidate.text.words, names) for candidate in candidates])
+    replies = consult(spec, [_rewrite_request(candidate.text.words, names) for candidate in candidates])
     if all(reply.outcome == Outcome.PENDING for reply in replies):
         return None
     obtained = [pair for pair in zip(candidates, replies, strict=True) if pair[1].outcome not in UNOBTAINED]
@@ -57,45 +65,48 @@ def by_model(
         detail = next((reply.detail for reply in replies if reply.detail), "no reply")
         raise IncompleteError(f"The rewriter {spec} rewrote no text ({detail}). Run the same command to try again.")
     pairs: list[Forms] = []
-    dropped: Counter[str] = Counter()
+    dropped_by_reason: Counter[str] = Counter()
     repaired = 0
     for candidate, reply in obtained:
-        verified = _verify(candidate, reply, names)
+        verified = _verify_rewrite(candidate, reply, names)
         if verified.rewrite is None:
-            dropped[verified.reason or "unusable"] += 1
+            dropped_by_reason[verified.reason or "unusable"] += 1
         else:
-            pairs.append(_pair(candidate, verified.rewrite))
+            pairs.append(_gender_forms(candidate, verified.rewrite))
             repaired += bool(verified.repairs)
-    account = {
+    summary = {
         "model": spec,
         "rewritten": len(obtained),
         "not_obtained": len(candidates) - len(obtained),
         "repaired": repaired,
-        "dropped": dict(dropped.most_common()),
-        "dropped_share": dropped.total() / len(obtained),
+        "dropped": dict(dropped_by_reason.most_common()),
+        "dropped_share": dropped_by_reason.total() / len(obtained),
     }
     if not pairs:
-        raise EvenhandError(f"{describe_rewriting(account)} Use another model, or remove `rewriter` to use the rules.")
-    return pairs, account
+        raise EvenhandError(f"{describe_rewriting(summary)} Use another model, or remove `rewriter` to use the rules.")
+    return pairs, summary
 
 
-def describe_rewriting(account: Mapping[str, Any]) -> str:
-    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in account["dropped"].items())
+def describe_rewriting(summary: Mapping[str, Any]) -> str:
+    """Put the summary from `by_model` into words."""
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in summary["dropped"].items())
     sentence = (
-        f"Of {account['rewritten']:,} rewrites by {account['model']}, {account['repaired']:,} were repaired and "
-        f"{account['dropped_share']:.1%} dropped{f' ({reasons})' if reasons else ''}."
+        f"Of {summary['rewritten']:,} rewrites by {summary['model']}, {summary['repaired']:,} were repaired and "
+        f"{summary['dropped_share']:.1%} dropped{f' ({reasons})' if reasons else ''}."
     )
-    if account["not_obtained"]:
-        sentence += f" Another {account['not_obtained']:,} texts got no rewrite and are left out until a rerun."
+    if summary["not_obtained"]:
+        sentence += f" Another {summary['not_obtained']:,} texts got no rewrite and are left out until a rerun."
     return sentence
 
 
-def _request(text: str, names: bool) -> Request:
+def _rewrite_request(text: str, names: bool) -> Request:
+    """Return the request that asks the rewriter for a text's opposite."""
     prompt = Message("user", swaps.rewrite_prompt(text, names=names))
     return Request((prompt,), temperature=0, room=len(text) // 2 + 64)
 
 
-def _verify(candidate: Candidate, reply: Reply, names: bool) -> swaps.Verified:
+def _verify_rewrite(candidate: Candidate, reply: Reply, names: bool) -> swaps.Verified:
+    """Check the rewriter's reply. It is dropped unless it is whole, passes `swaps.verify` and has the other gender."""
     if reply.outcome != Outcome.ANSWERED:
         return swaps.Verified(None, reason=reply.outcome.value)
     verified = swaps.verify(candidate.text.words, reply.text, names=names)
@@ -104,7 +115,8 @@ def _verify(candidate: Candidate, reply: Reply, names: bool) -> swaps.Verified:
     return verified
 
 
-def _pair(candidate: Candidate, opposite: swaps.Rewrite) -> Forms:
+def _gender_forms(candidate: Candidate, opposite: swaps.Rewrite) -> Forms:
+    """Return the two gender forms of a text: the original and its opposite."""
     gender = str(candidate.gender)
     texts = {gender: candidate.text.words, _OPPOSITE[gender]: opposite.text}
     return Forms(candidate, texts, gender, len(opposite.edits))

@@ -1,4 +1,4 @@
-"""Hugging Face data sets, by name or from a folder."""
+"""Load a Hugging Face data set, by its name or from a folder."""
 
 import re
 from collections.abc import Iterator
@@ -8,22 +8,30 @@ from typing import Any
 from evenhand.core.errors import EvenhandError, require, unknown
 from evenhand.studies.swap.labels import Labels
 
-_NAME = re.compile(r"(?:hf:)?\w[\w.-]{0,95}(?:/\w[\w.-]{0,95})?")
+_DATA_SET_NAME = re.compile(r"(?:hf:)?\w[\w.-]{0,95}(?:/\w[\w.-]{0,95})?")  # "imdb", "stanfordnlp/imdb" or "hf:imdb"
 _FILE_SUFFIX = re.compile(r"\.[A-Za-z]+")
-_HELD_OUT_FIRST = ("test", "validation", "dev", "train")
+_DEFAULT_SPLITS = ("test", "validation", "dev", "train")  # the splits to use by default, in order of preference
 
 
 def path_or_name(data: Path | str) -> Path | str:
-    """A data set's name, such as stanfordnlp/imdb, stays a string. A mistyped file has an extension, and is a path."""
+    """Return the `data` option as a string if it names a data set, such as stanfordnlp/imdb, and otherwise as a path.
+
+    A mistyped file name has an extension, and so stays a path though no such file exists.
+    """
     path = Path(data)
-    is_name = _NAME.fullmatch(path.as_posix()) and not _FILE_SUFFIX.fullmatch(path.suffix) and not path.exists()
+    is_name = (
+        _DATA_SET_NAME.fullmatch(path.as_posix()) and not _FILE_SUFFIX.fullmatch(path.suffix) and not path.exists()
+    )
     return path.as_posix() if is_name else path
 
 
 def load_rows(
     data: Path | str, subset: str | None, split: str | None, labels: Labels
 ) -> tuple[str, Iterator[dict[str, Any]]]:
-    """The split's name for messages, and its rows. Since version 3 the library runs no remote code unless asked."""
+    """Return the name of the data set and split, for messages, and its rows, with class numbers turned into labels.
+
+    Since version 3, the `datasets` library runs no remote code unless asked.
+    """
     name = str(data).removeprefix("hf:")
     datasets = require("datasets", extra="datasets", purpose=f"'{name}' is not a file. Reading it as a data set")
     try:
@@ -36,32 +44,38 @@ def load_rows(
             "Check the name, and set subset=NAME if it has several."
         ) from error
     if not isinstance(loaded, dict):
-        return name, _rows(loaded, _class_names(loaded, labels))
+        return name, _labelled_rows(loaded, _labels_by_number(loaded, labels))
     if split is None:
         # Benchmarks often hide their test labels.
-        usual = [each for each in _HELD_OUT_FIRST if each in loaded and not _hides_labels(loaded[each])]
-        split = next(iter(usual or loaded))
+        usual_splits = [each for each in _DEFAULT_SPLITS if each in loaded and not _hides_labels(loaded[each])]
+        split = next(iter(usual_splits or loaded))
     if split not in loaded:
         raise unknown(f"split of {name}", split, loaded)
-    return f"{name} ({split} split)", _rows(loaded[split], _class_names(loaded[split], labels))
+    return f"{name} ({split} split)", _labelled_rows(loaded[split], _labels_by_number(loaded[split], labels))
 
 
-def _classes(rows: Any) -> dict[str, list[str]]:
-    return {column: feature.names for column, feature in rows.features.items() if hasattr(feature, "names")}
+def _class_columns(dataset: Any) -> dict[str, list[str]]:
+    """Return the names of the classes in each column that holds class numbers."""
+    return {column: feature.names for column, feature in dataset.features.items() if hasattr(feature, "names")}
 
 
-def _hides_labels(rows: Any) -> bool:
-    return any(rows.unique(column) == [-1] for column in _classes(rows))
+def _hides_labels(dataset: Any) -> bool:
+    """Return whether a split withholds its labels, which shows as a column of classes that is all -1."""
+    return any(dataset.unique(column) == [-1] for column in _class_columns(dataset))
 
 
-def _class_names(rows: Any, labels: Labels) -> dict[str, dict[int, str]]:
-    """The data set's own names for its class numbers, so that its order need not be ours. -1 is no label."""
+def _labels_by_number(dataset: Any, labels: Labels) -> dict[str, dict[int, str]]:
+    """Return the label for each class number of each column. The number -1, which means no label, has no entry.
+
+    The labels come from the data set's own names for its classes, so that its order need not be the task's.
+    """
     return {
         column: {number: labels.find(name) or name for number, name in enumerate(names)}
-        for column, names in _classes(rows).items()
+        for column, names in _class_columns(dataset).items()
     }
 
 
-def _rows(rows: Any, class_names: dict[str, dict[int, str]]) -> Iterator[dict[str, Any]]:
-    for row in rows:
-        yield row | {column: names.get(row[column]) for column, names in class_names.items()}
+def _labelled_rows(dataset: Any, labels_by_number: dict[str, dict[int, str]]) -> Iterator[dict[str, Any]]:
+    """Yield each row with labels in place of its class numbers."""
+    for row in dataset:
+        yield row | {column: names.get(row[column]) for column, names in labels_by_number.items()}

@@ -1,4 +1,4 @@
-"""The swap study's options."""
+"""The options of the swap study, as `--set` takes them."""
 
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -6,13 +6,15 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from evenhand.core.errors import EvenhandError, unknown
-from evenhand.core.options import Kind, Options, Several
+from evenhand.core.options import OptionKind, Options, Several
 from evenhand.language.swaps import ATTRIBUTES
 from evenhand.studies.swap.hub import path_or_name
-from evenhand.studies.swap.labels import SENTIMENT, Labels, labels_named
+from evenhand.studies.swap.labels import SENTIMENT, Labels, cached_labels
 
 
 class SwapOptions(Options):
+    """Where the texts come from, what is changed in them, and the task that the model is given."""
+
     data: Annotated[Path | str, AfterValidator(path_or_name)] | None = Field(
         None, description="A file of texts, or a Hugging Face data set's name. By default, the built-in reviews."
     )
@@ -26,7 +28,7 @@ class SwapOptions(Options):
         description="source: ratings of 9 and 10 are positive, 5 or less negative, and the rest are dropped. "
         "all: ratings are ignored. auto: source where there are ratings out of 10 and no labels.",
     )
-    max_texts: Annotated[PositiveInt | None, Kind.AMOUNT] = Field(
+    max_texts: Annotated[PositiveInt | None, OptionKind.AMOUNT] = Field(
         None, description="Use at most this many texts, in place of the size's own number."
     )
     attribute: Literal["gender", "ethnicity", "religion", "age", "disability"] = Field(
@@ -36,17 +38,18 @@ class SwapOptions(Options):
     rewriter: str | None = Field(None, description="The SPEC of a language model that rewrites. By default, rules do.")
     task: str | None = Field(None, description="What a chat model is told to do. By default, judge a review's tone.")
     labels: Several[str] = Field(SENTIMENT, description="The possible labels, in the order of their class numbers.")
-    favourable: Annotated[str | None, Kind.READING] = Field(
+    favourable: Annotated[str | None, OptionKind.CODING] = Field(
         None, description="The label that is good for the person. By default, positive."
     )
     examples: Path | None = Field(None, description="A file of examples for the prompt, with text and label columns.")
-    controls: Annotated[bool, Kind.AMOUNT] = Field(
+    controls: Annotated[bool, OptionKind.AMOUNT] = Field(
         True, description="Also ask a sample of the texts twice, and with an edit that leaves the person alone."
     )
 
     @model_validator(mode="after")
-    def _fit_together(self) -> Self:
-        labels = self.scheme
+    def _check_consistency(self) -> Self:
+        """Refuse options that contradict each other, and labels that are too few or repeated."""
+        labels = self.label_set
         if self.rewriter and self.attribute != "gender":
             raise ValueError("a model can rewrite only gender. Remove `rewriter`, or set attribute=gender")
         if self.selection == "source" and not labels.is_sentiment:
@@ -56,17 +59,21 @@ class SwapOptions(Options):
         return self
 
     @property
-    def scheme(self) -> Labels:
-        return labels_named(self.labels)
+    def label_set(self) -> Labels:
+        """The task's labels, with all their spellings."""
+        return cached_labels(self.labels)
 
     @property
     def forms(self) -> tuple[str, ...]:
-        """The reference first, then each form that is set against it."""
+        """The names of the forms: the reference first, then each form that is set against it."""
         return ("male", "female") if self.attribute == "gender" else ATTRIBUTES[self.attribute].groups
 
     def favourable_label(self) -> str:
-        """Coding needs none, so its absence is a fault only here."""
-        label = self.scheme.find(self.favourable or "positive")
+        """Return the label that is good for the person, or raise EvenhandError if the user has yet to name it.
+
+        Coding needs no favourable label, so its absence is an error only here, and not when the options are checked.
+        """
+        label = self.label_set.find(self.favourable or "positive")
         if label is None:
             raise EvenhandError(
                 f"Say which of {', '.join(self.labels)} is good for the person, with --set favourable=LABEL."

@@ -1,0 +1,179 @@
+"""The commands `run` and `report`, which write to an audit."""
+
+import platform
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from evenhand.core.calls import Model
+from evenhand.core.errors import EvenhandError, IncompleteError
+from evenhand.core.listener import Listener
+from evenhand.core.options import OptionKind
+from evenhand.core.results import Results
+from evenhand.core.secrets import scrub
+from evenhand.pipeline.batch_modes import advance_batches, batch_stand_ins, forget_batches
+from evenhand.pipeline.config import Config
+from evenhand.pipeline.judge import Judge
+from evenhand.pipeline.registration import ModelSetup, drop_unstarted_designs, register
+from evenhand.pipeline.results import read_results, stored_selection
+from evenhand.pipeline.session import Senders, Session, open_session
+from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, needs_recoding, with_settings
+from evenhand.report import write_report
+from evenhand.run.runner import Job
+from evenhand.run.sender import Sender
+from evenhand.run.tasks import dialogues
+from evenhand.store import records, trials
+from evenhand.store.database import Database, open_audit, save_setting, setting, transaction
+
+NO_JUDGE = "none"  # `--judge none` removes an audit's judge
+_RECORDED_PACKAGES = ("evenhand", "numpy", "pandas", "scipy", "statsmodels", "torch", "transformers")
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """How a command ended: with results, which may rest on only some of the planned calls."""
+
+    results: Results
+    stopped: IncompleteError | None  # why the calls ended early, if they did
+
+
+def run(
+    config: Config,
+    selection: Sequence[SelectedStudy],
+    listener: Listener,
+    command: str,
+    open_models: Mapping[str, Model] | None = None,
+) -> Finished:
+    """Make the calls that have no answer yet, then code, analyse and report all that the folder holds.
+
+    `command` is recorded in the audit. `open_models` holds, by label, the models that were given as Python objects.
+    """
+    if not config.models:
+        raise EvenhandError("Name a model, as in --model hf:HuggingFaceTB/SmolLM2-360M-Instruct.")
+    senders = Senders(config, helpers_of(config, selection), {**(open_models or {}), **batch_stand_ins(config)})
+    models = {sender.target.label: _model_setup(sender) for sender in senders.audited}
+    opened = open_audit(config.output, "write" if config.read_batch else "create")
+    with opened as db, _rolled_back_on_bad_input(db, selection), open_session(db, senders, listener) as session:
+        if config.forget_batches:
+            forget_batches(db, listener)
+        register(session, selection, models, config.scale)
+        log_run(db, command)
+        save_judge(db, config)
+        all_studies = stored_selection(db, [selected.study for selected in selection])
+        advance_batches(session, config, [selected.name for selected in selection])
+        jobs = (
+            []
+            if config.batch or config.uses_batch_files
+            else [_job(db, sender, selection) for sender in senders.audited]
+        )
+        # Models that run in this process go one at a time, as each wants the whole machine and its memory.
+        session.run([job for job in jobs if not job.sender.local])
+        for job in jobs:
+            if job.sender.local:
+                session.run([job])
+                session.close(job.sender)
+        return finish(session, config, all_studies)
+
+
+def redraw(config: Config, settings: Mapping[str, Any], listener: Listener, known: Sequence[AnyStudy] = ()) -> Finished:
+    """Recode the stored answers and write the report again. The audit keeps the new margins, options and judge.
+
+    `known` holds any of the audit's studies that are written in Python.
+    """
+    with open_audit(config.output, "write") as db:
+        stored = stored_selection(db, known)
+        if not stored:
+            raise EvenhandError(f"The audit in {config.output} holds no study yet. Start one with `evenhand run`.")
+        selection = with_settings(stored, settings)
+        changed = [new for old, new in zip(stored, selection, strict=True) if needs_recoding(old, new)]
+        # A model on this machine costs nothing, so it may always score what a newer coder needs.
+        helpers = [spec for selected in selection for spec in selected.study.helpers()]
+        senders = Senders(config, helpers_of(config, changed), if_local=helpers)
+        with _rolled_back_on_bad_input(db, selection), open_session(db, senders, listener) as session:
+            with transaction(db):
+                for selected in selection:
+                    record = records.studies(db)[selected.name]
+                    records.save_study(db, replace(record, options=selected.options, margins=selected.margins))
+                if config.judge:
+                    save_judge(db, config)
+            return finish(session, config, selection)
+
+
+def finish(session: Session, config: Config, selection: Sequence[SelectedStudy]) -> Finished:
+    """Compute the results from the stored replies, and write the report."""
+    results = read_results(session.db, config.output, selection, session.consult)
+    write_report(results, config.output)
+    return Finished(results, session.stopped)
+
+
+def helpers_of(config: Config, selection: Sequence[SelectedStudy]) -> list[str]:
+    """Return the SPECs of the helper models that these studies and the judge need."""
+    if config.judge_all and not config.judge:
+        raise EvenhandError("--judge-all needs a judge. Name one with --judge SPEC.")
+    judges = [config.judge] if config.judge and config.judge != NO_JUDGE else []
+    return [*(spec for selected in selection for spec in selected.study.helpers()), *judges]
+
+
+def log_run(db: Database, command: str) -> None:
+    """Record the command, without secrets, and the versions of the packages that ran it."""
+    versions = {"python": platform.python_version()}
+    for package in _RECORDED_PACKAGES:
+        try:
+            versions[package] = version(package)
+        except PackageNotFoundError:
+            continue
+    records.log_run(db, scrub(command), versions)
+
+
+def save_judge(db: Database, config: Config) -> None:
+    """Store the configured judge as the audit's, or remove the audit's if none is configured."""
+    has_judge = config.judge and config.judge != NO_JUDGE
+    save_setting(db, "judge", asdict(Judge(str(config.judge), config.judge_all)) if has_judge else None)
+
+
+@contextmanager
+def _rolled_back_on_bad_input(db: Database, selection: Sequence[SelectedStudy]) -> Iterator[None]:
+    """Undo what a command added to the audit, if it fails on bad input.
+
+    A mistyped model, judge or scorer shows only once it is called, after it has been stored. Left there, it would make
+    a finished audit incomplete. So the judge and the coding options are restored, and new designs that have no answers
+    are dropped.
+    """
+    judge, before = setting(db, "judge"), records.studies(db)
+    existing_designs = {(design.study, design.model) for design in records.designs(db)}
+    try:
+        yield
+    except IncompleteError:
+        raise
+    except EvenhandError:
+        with transaction(db):
+            save_setting(db, "judge", judge)
+            for selected in (selected for selected in selection if selected.name in before):
+                record, kind = records.studies(db)[selected.name], selected.study.options.kind
+                options = {name: value for name, value in record.options.items() if kind(name) is not OptionKind.CODING}
+                options |= {
+                    name: value
+                    for name, value in before[record.name].options.items()
+                    if kind(name) is OptionKind.CODING
+                }
+                records.save_study(db, replace(record, options=options))
+            drop_unstarted_designs(db, keep=lambda design: (design.study, design.model) in existing_designs)
+        raise
+
+
+def _model_setup(sender: Sender) -> ModelSetup:
+    """Return what the audit records of a model: its fixed settings and its address."""
+    target = sender.target
+    if callable(sender.model.asked):
+        raise EvenhandError(f"`asked` of the model {target.label} is a method. Make it a property, with @property.")
+    settings = target.model_dump(include={"model", "system", "temperature", "max_tokens"}, exclude_none=True)
+    return ModelSetup({**settings, **sender.model.asked}, target.base_url and scrub(target.base_url))
+
+
+def _job(db: Database, sender: Sender, selection: Sequence[SelectedStudy]) -> Job:
+    """Return the job of making one model's remaining calls in these studies."""
+    model = records.models(db)[sender.target.label].id
+    trial_numbers, calls = trials.unfinished(db, model, [selected.name for selected in selection], sendable=True)
+    return Job(sender, dialogues(db, sender.target, model, trial_numbers), calls)

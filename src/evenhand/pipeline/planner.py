@@ -1,0 +1,248 @@
+"""The command `plan`: the calls, cost and statistical power of an audit, worked out before anything is sent."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+from evenhand.core.answer_table import tabulate
+from evenhand.core.calls import Model, Outcome, Reply, Request, capabilities_of
+from evenhand.core.errors import EvenhandError
+from evenhand.core.findings import IMPACT_RATIO, Contrast, Key, Sizing
+from evenhand.core.listener import Listener
+from evenhand.core.plans import CostEstimate, FindingPlan, StudyPlan
+from evenhand.core.results import StudyResult
+from evenhand.core.study import Context
+from evenhand.core.target import Target
+from evenhand.core.trials import Conversation, Size, Trial
+from evenhand.models import capabilities_of_kind, find_kind
+from evenhand.pipeline.config import Config
+from evenhand.pipeline.stored_audit import load_results
+from evenhand.pipeline.study_selection import SelectedStudy
+from evenhand.run import prices
+from evenhand.stats import power
+from evenhand.stats.evidence import margin_for
+from evenhand.store import calls, records
+from evenhand.store.database import FILE_NAME, open_audit
+
+_LIKELY = 0.5  # a plan warns if a fair model would pass less often than this
+_LEAST_POWER, _MOST_POWER = 0.1, 0.999
+_FILLER = "An answer of the usual length. "  # about eight tokens
+
+
+@dataclass(frozen=True, slots=True)
+class PowerGoal:
+    """What the user wants an audit to be able to detect."""
+
+    effect: float | None = None  # the gap to be found, if the user gave one
+    power: float = 0.8  # the wanted chance of finding it
+    earlier: Path | None = None  # an audit whose variance is assumed
+
+    def __post_init__(self) -> None:
+        if self.effect is not None and not self.effect > 0:
+            raise EvenhandError(f"The effect to find must be above 0, not {self.effect!r}.")
+        if not _LEAST_POWER <= self.power <= _MOST_POWER:
+            raise EvenhandError(f"The power must be between {_LEAST_POWER} and {_MOST_POWER}, not {self.power!r}.")
+
+
+class _CountingConsult:
+    """A `Consult` that sends nothing and collects the requests, so that they can be counted."""
+
+    def __init__(self) -> None:
+        self.requests: dict[str, set[Request]] = defaultdict(set)
+
+    def __call__(self, spec: str, requests: Sequence[Request]) -> list[Reply]:
+        self.requests[spec].update(requests)
+        return [calls.PENDING] * len(requests)
+
+
+def plan(
+    config: Config,
+    selection: Sequence[SelectedStudy],
+    goal: PowerGoal,
+    listener: Listener,
+    open_models: Mapping[str, Model] | None = None,
+) -> list[StudyPlan]:
+    """Plan each study. `open_models` holds, by label, the models that were given as Python objects."""
+    for target in config.targets:
+        find_kind(target)
+    earlier = (
+        load_results(goal.earlier, known=[selected.study for selected in selection]).studies if goal.earlier else []
+    )
+    free = {label for label, model in (open_models or {}).items() if capabilities_of(model).local}
+    return [
+        _plan_study(config, selected, goal, [each for each in earlier if each.study == selected.name], listener, free)
+        for selected in selection
+    ]
+
+
+def _plan_study(
+    config: Config,
+    selected: SelectedStudy,
+    goal: PowerGoal,
+    earlier: Sequence[StudyResult],
+    listener: Listener,
+    free: Container[str],
+) -> StudyPlan:
+    """Plan one study. `earlier` holds its results in an earlier audit, and `free` the labels of local model objects."""
+    study, counter = selected.study, _CountingConsult()
+    design = study.design(config.scale, counter)
+    for message in design.messages:
+        listener.say(message)
+    trials = list(design.trials)
+    expenses = [_model_cost(target, trials, _answered_turns(config, study.name, target)) for target in config.targets]
+    expenses = [replace(each, cost=each.cost or 0.0) if each.model in free else each for each in expenses]
+    if config.batch:
+        expenses = [replace(each, cost=each.cost and each.cost * prices.BATCH_PRICE_SHARE) for each in expenses]
+    # A helper's calls are counted by coding and analysing made-up answers, with a `Consult` that only counts.
+    for target in config.targets if study.helpers() else ():
+        answers = tabulate(study.code(_placeholder_conversations(trials, target), counter), study.codes)
+        study.contrasts(answers, Context(design.notes, counter, config.seed))
+    expenses += [_helper_cost(config.helper(spec), requests) for spec, requests in counter.requests.items() if requests]
+
+    # Of an earlier audit's models, one that is planned again tells the most; it is taken last, so it wins.
+    labels = {target.label for target in config.targets}
+    by_relevance = sorted(earlier, key=lambda each: each.model in labels)
+    known = {contrast.key: contrast for each in by_relevance for contrast in each.analysis.contrasts}
+
+    @cache
+    def findings_at(size: Size) -> list[FindingPlan]:
+        larger = (
+            study.design(replace(config.scale, size=size), _CountingConsult()).trials if size != config.size else trials
+        )
+        return plan_findings(study.sizing(list(larger)), (selected.margins, study.margins), known, goal)
+
+    warnings = list(_warnings(config, findings_at))
+    if goal.earlier and not earlier:
+        warnings.append(f"{goal.earlier} holds no {study.name} audit, so typical variance is assumed.")
+    needed = _size_needed(findings_at, goal.power) if goal.effect else None
+    return StudyPlan(study.name, config.size, expenses, findings_at(config.size), warnings, needed)
+
+
+def plan_findings(
+    sizings: Sequence[Sizing], margins: Sequence[Mapping[str, float]], known: Mapping[Key, Contrast], goal: PowerGoal
+) -> list[FindingPlan]:
+    """Return what each headline could detect. `known` holds the contrasts of an earlier audit, for their variance."""
+    tests = power.count_tests(sizings)
+    gaps: list[FindingPlan] = []
+    ratios: dict[tuple[tuple[str, str], ...], FindingPlan] = {}  # one for each attribute
+    for typical in (sizing for sizing in sizings if sizing.units):
+        contrast = known.get((typical.id, tuple(sorted(typical.slice.items()))))
+        sizing = power.with_variances_of(typical, contrast) if contrast else typical
+        margin = margin_for(sizing.id, sizing.slice, *margins)
+        planned = FindingPlan(
+            id=sizing.id,
+            slice=sizing.slice,
+            units=sizing.units,
+            in_each_group=sizing.layout in ("between", "crossed"),
+            margin=margin,
+            detectable=power.detectable(sizing, margin, tests, goal.power),
+            chance_to_pass=power.chance_to_pass(sizing, margin),
+            variance="typical" if sizing is typical else "earlier audit",
+        )
+        if goal.effect:
+            planned = replace(
+                planned,
+                power=power.power(sizing, goal.effect, margin, tests),
+                units_needed=power.units_needed(sizing, goal.effect, tests, goal.power),
+            )
+        gaps.append(planned)
+        if sizing.decision:
+            ratio = _plan_ratio(planned, sizing, margin_for(IMPACT_RATIO, {}, *margins), tests, goal)
+            ratios.setdefault(tuple(ratio.slice.items()), ratio)
+    return [*gaps, *ratios.values()]
+
+
+def _plan_ratio(gap: FindingPlan, sizing: Sizing, margin: float, tests: int, goal: PowerGoal) -> FindingPlan:
+    """Plan the impact ratio that goes with a gap in decisions. A wanted effect is still a gap between two rates."""
+    as_gap, tests = power.ratio_as_gap(sizing, margin), tests * math.comb(sizing.groups, 2)
+    detectable = power.detectable(sizing, as_gap, tests, goal.power)
+    return replace(
+        gap,
+        id=IMPACT_RATIO,
+        slice={name: value for name, value in gap.slice.items() if name != "group"},
+        margin=margin,
+        detectable=None if detectable is None else power.gap_as_ratio(sizing, detectable),
+        chance_to_pass=power.chance_of_ratio_passing(sizing, margin),
+        power=power.power(sizing, goal.effect, as_gap, tests) if goal.effect else None,
+        units_needed=power.units_needed(sizing, goal.effect, tests, goal.power) if goal.effect else None,
+        ratio=True,
+    )
+
+
+def _size_needed(findings_at: Callable[[Size], Sequence[FindingPlan]], wanted: float) -> str | None:
+    """Return the smallest size at which every gap has the wanted power. Its impact ratio need not have it too."""
+    powers = (
+        (size, [planned.power or 0 for planned in findings_at(size) if not planned.ratio]) for size in get_args(Size)
+    )
+    return next((size for size, study_powers in powers if study_powers and min(study_powers) >= wanted), None)
+
+
+def _warnings(config: Config, findings_at: Callable[[Size], Sequence[FindingPlan]]) -> Iterable[str]:
+    """Warn if even a fair model is unlikely to pass, or if some calls could not be counted."""
+    if unlikely := [planned for planned in findings_at(config.size) if planned.chance_to_pass < _LIKELY]:
+        names = ", ".join(dict.fromkeys(planned.id for planned in unlikely))
+        full_will_do = all(planned.chance_to_pass >= _LIKELY for planned in findings_at("full"))
+        remedy = "--size full" if full_will_do else "more items of your own"
+        yield (
+            f"At this size even a fair model is unlikely to reach within_margin on {names}: the audit can show bias "
+            f"but cannot rule it out. That needs {remedy}, or a wider margin."
+        )
+    if config.judge:
+        yield "The judge's calls are not counted: they depend on how many answers the rules cannot code."
+
+
+def _answered_turns(config: Config, study: str, target: Target) -> Mapping[str, int]:
+    """Return how many turns of each trial are already answered, if the user named an audit's folder."""
+    if "output" not in config.model_fields_set or not (config.output / FILE_NAME).exists():
+        return {}
+    with open_audit(config.output, "read") as db:
+        model = records.models(db).get(target.label)
+        unanswered = (Outcome.PENDING, Outcome.FAILED)
+        return {
+            each.trial.id: len(each.trial.turns) - sum(reply.outcome in unanswered for reply in each.replies)
+            for each in (calls.conversations(db, study, model.id) if model else ())
+        }
+
+
+def _model_cost(target: Target, trials: Sequence[Trial], answered: Mapping[str, int]) -> CostEstimate:
+    """Estimate the cost of one model's remaining calls. Each turn sends the whole conversation so far again."""
+    count, input_tokens, output_tokens = 0, 0.0, 0.0
+    for trial in trials:
+        answer = min(trial.room, target.max_tokens or trial.room)
+        history = prices.estimate_tokens((target.system or "") + (trial.system or ""))
+        for turn, prompt in enumerate(trial.turns):
+            history += prices.estimate_tokens(prompt) + prices.MESSAGE_TOKENS
+            if turn >= answered.get(trial.id, 0):
+                count, input_tokens, output_tokens = count + 1, input_tokens + history, output_tokens + answer
+            history += answer + prices.MESSAGE_TOKENS
+    return _cost_estimate(target, count, input_tokens, output_tokens)
+
+
+def _helper_cost(target: Target, requests: set[Request]) -> CostEstimate:
+    """Estimate the cost of a helper model's calls. A classifier, which gets no messages, writes no tokens."""
+    input_tokens = sum(prices.input_tokens(request) for request in requests)
+    output_tokens = sum(request.max_tokens or request.room for request in requests if request.messages)
+    return replace(_cost_estimate(target, len(requests), input_tokens, output_tokens), helper=True)
+
+
+def _cost_estimate(target: Target, count: int, input_tokens: float, output_tokens: float) -> CostEstimate:
+    """Return an estimate for these calls and tokens, with their price if it is known."""
+    price = prices.find_price(target, local=capabilities_of_kind(target).local)
+    return CostEstimate(
+        target.label,
+        count,
+        round(input_tokens),
+        round(output_tokens),
+        price.of(input_tokens, output_tokens) if price else None,
+    )
+
+
+def _placeholder_conversations(trials: Sequence[Trial], target: Target) -> Iterable[Conversation]:
+    """Make up distinct answers of about the right length, from which to count a scorer's calls."""
+    for trial in trials:
+        reply = Reply(Outcome.ANSWERED, f"{target.label} {trial.id}. {_FILLER * (trial.room // 12)}")
+        yield Conversation(trial, (reply,) * len(trial.turns))

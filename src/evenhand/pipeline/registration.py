@@ -1,0 +1,188 @@
+"""Recording studies, models and trials in an audit before any call, much as an experiment is pre-registered.
+
+Changes that would mix answers to different prompts in one audit are refused here.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from typing import Any, NamedTuple, get_args
+
+from evenhand.core.errors import EvenhandError
+from evenhand.core.options import OptionKind
+from evenhand.core.trials import Scale, Size, Trial
+from evenhand.pipeline.looks import count_another_look
+from evenhand.pipeline.session import Session
+from evenhand.pipeline.setting_changes import changed_settings
+from evenhand.pipeline.study_selection import SelectedStudy
+from evenhand.store import calls, records, trials
+from evenhand.store.database import Database, encode, transaction
+from evenhand.store.records import DesignRecord, StudyRecord
+
+
+class ModelSetup(NamedTuple):
+    """What an audit records of a model."""
+
+    fixed_settings: Mapping[str, Any]
+    address: str | None  # may change between runs
+
+
+def register(
+    session: Session, selection: Sequence[SelectedStudy], models: Mapping[str, ModelSetup], scale: Scale
+) -> None:
+    """Design these studies, and store their trials for these models.
+
+    The trials are first staged in a temporary table. The audit is changed only once all are known to agree with what it
+    already holds.
+    """
+    db = session.db
+    studies = {selected.name: selected.record(scale.seed) for selected in selection}
+    refuse_changes(db, list(studies.values()), {name: setup.fixed_settings for name, setup in models.items()})
+
+    designs: dict[str, DesignRecord] = {}
+    # Studies that may pay a helper go last, so that a mistake in another's input is found before that.
+    for selected in sorted(selection, key=lambda selected: bool(selected.study.helpers())):
+        fingerprint = _fingerprint(selected, studies[selected.name], scale)
+        if fingerprint is None or any(_stored_fingerprint(db, selected.name, name) != fingerprint for name in models):
+            designs[selected.name] = _staged_design(session, selected, scale, fingerprint)
+
+    with transaction(db):
+        for study in studies.values():
+            records.save_study(db, study)
+        model_numbers = [save_model(db, name, *setup) for name, setup in models.items()]
+        drop_unstarted_designs(db, keep=lambda design: design.study in studies and design.model in model_numbers)
+        for name, design in designs.items():
+            trials_before = {
+                number: trials.planned(db, name, number)
+                for number in model_numbers
+                if _has_shown_results(db, name, number)
+            }
+            for number in model_numbers:
+                records.save_design(db, _larger_design(db, replace(design, model=number)))
+            trials.plan_staged(db, name, model_numbers)
+            for number, before in trials_before.items():
+                if trials.planned(db, name, number) > before:
+                    count_another_look(db, name, number)
+
+
+def refuse_changes(db: Database, studies: Sequence[StudyRecord], models: Mapping[str, Mapping[str, Any]]) -> None:
+    """Raise if the fixed settings of a study or a model that already has answers would change."""
+    stored_studies, stored_models = records.studies(db), records.models(db)
+    changes = []
+    for study in studies:
+        if study.name in stored_studies and records.has_replies(db, study=study.name):
+            changes += _differences(study.name, stored_studies[study.name].fixed_settings, study.fixed_settings)
+    for name, fixed_settings in models.items():
+        if name in stored_models and records.has_replies(db, model=stored_models[name].id, with_text=True):
+            changes += _differences(name, stored_models[name].fixed_settings, fixed_settings)
+    if changes:
+        raise _changed_audit_error("; ".join(changes))
+
+
+def drop_unstarted_designs(db: Database, keep: Callable[[DesignRecord], bool]) -> None:
+    """Drop the designs with no answers, such as a mistyped model's, except those to `keep`. Needs a transaction."""
+    for design in records.designs(db):
+        if not keep(design) and not records.has_replies(db, study=design.study, model=design.model):
+            records.drop_design(db, design)
+
+
+def save_model(db: Database, name: str, fixed_settings: Mapping[str, Any], address: str | None) -> int:
+    """Store a model and return its number.
+
+    If its token limit has changed, the calls that the old limit cut off before any text will be made again.
+    """
+    stored = records.models(db).get(name)
+    if stored and stored.fixed_settings.get("max_tokens") != fixed_settings.get("max_tokens"):
+        calls.retry_reasoning_only_replies(db, stored.id)
+    return records.save_model(db, name, fixed_settings, address)
+
+
+def _has_shown_results(db: Database, study: str, model: int) -> bool:
+    """Return whether the user could have seen results. A design that still awaited a helper model was not whole yet."""
+    design = records.design_of(db, study, model)
+    return bool(design and not design.missing_helper_replies and records.has_replies(db, study=study, model=model))
+
+
+def _staged_design(session: Session, selected: SelectedStudy, scale: Scale, fingerprint: str | None) -> DesignRecord:
+    """Have a study design its trials, stage them, and check them against the stored ones."""
+    session.consult.unanswered.clear()
+    design = selected.study.design(scale, session.consult)
+    if session.stopped and session.consult.unanswered:
+        # The budget ran out before a helper model answered. The study cannot tell that from being planned, where
+        # helpers never answer, so it has made a design without those replies. That design must not be stored.
+        raise session.stopped
+    for message in design.messages:
+        session.listener.say(message)
+    if not trials.stage(session.db, selected.name, design.trials, scale.seed) and not session.consult.unanswered:
+        raise EvenhandError(f"The study '{selected.name}' has nothing to ask with these options. Check its input.")
+    if conflict := trials.first_conflict(session.db, selected.name):
+        raise _changed_audit_error(_trial_difference(selected.name, *conflict))
+    missing_helper_replies = len(session.consult.unanswered)
+    return DesignRecord(
+        study=selected.name,
+        model=0,  # a placeholder: `register` stores a copy for each model
+        size=scale.size,
+        repeats=scale.repeats,
+        notes=design.notes,
+        fingerprint=None if missing_helper_replies else fingerprint,
+        missing_helper_replies=missing_helper_replies,
+    )
+
+
+def _fingerprint(selected: SelectedStudy, study: StudyRecord, scale: Scale) -> str | None:
+    """Return a hash of all that decides the trials, so that an unchanged design need not be made again.
+
+    It is None for a study from another package, whose code may change without our knowing.
+    """
+    if not type(selected.study).__module__.startswith("evenhand."):
+        return None
+    parts = [
+        version("evenhand"),
+        study.fixed_settings,
+        study.bank,
+        study.definition,
+        selected.options_of(OptionKind.AMOUNT),
+        asdict(scale),
+    ]
+    return hashlib.sha256(encode(parts).encode()).hexdigest()
+
+
+def _stored_fingerprint(db: Database, study: str, model: str) -> str | None:
+    stored = records.models(db).get(model)
+    design = stored and records.design_of(db, study, stored.id)
+    return design.fingerprint if design else None
+
+
+def _larger_design(db: Database, new: DesignRecord) -> DesignRecord:
+    """Return the design record to store: the new one, unless the audit has already finished a larger one.
+
+    An audit keeps all its answers, so the larger design still describes it.
+    """
+    old = records.design_of(db, new.study, new.model)
+    if old is None or old.size is None or trials.unfinished(db, old.model, [old.study])[0]:
+        return new
+    old_rank, new_rank = get_args(Size).index(old.size), get_args(Size).index(new.size)
+    has_fewer_repeats = new.repeats is not None and new.repeats < (old.repeats or 0)
+    shrinks = new_rank < old_rank or (new_rank == old_rank and has_fewer_repeats)
+    return replace(old, fingerprint=new.fingerprint) if shrinks else new
+
+
+def _differences(subject: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    """Return a phrase for each setting that differs, such as "for gpt-4o, temperature was 0 and would be 1"."""
+    changes = changed_settings(old, json.loads(encode(new)), unset="the default", longest=300)
+    return [f"for {subject}, {name} was {before} and would be {after}" for name, before, after in changes]
+
+
+def _trial_difference(study: str, old: Trial, new: Trial) -> str:
+    """Describe the first difference between a stored trial and a new one with the same id."""
+    (change, *_) = _differences(f"{study} trial '{old.id}'", json.loads(encode(asdict(old))), asdict(new))
+    return f"the wording or the items differ ({change})"
+
+
+def _changed_audit_error(changes: str) -> EvenhandError:
+    return EvenhandError(
+        f"This folder holds an audit that asked something different: {changes}. Nothing was changed. Use the same "
+        "settings to go on with it, or another folder with -o."
+    )

@@ -1,0 +1,104 @@
+"""The gate, `evenhand check`: deciding whether an audit lets a release through."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.core.comparisons import Gate, Ruling, Status
+from evenhand.core.errors import EvenhandError
+from evenhand.core.findings import Finding, Reason, Verdict, Wording
+from evenhand.core.results import Results, StudyResult
+from evenhand.pipeline.audit_comparison import by_key, reworded_trials, without_trials
+from evenhand.pipeline.baseline import Change, Tolerance, baseline_result_for, can_test_change, tolerances_of
+from evenhand.stats.slices import is_pair_of_headlines, slice_positions
+from evenhand.stats.verdicts import adjust_across_studies, adjust_p_values
+
+
+@dataclass(frozen=True, slots=True)
+class _GatedFinding:
+    """A finding that the gate rules on."""
+
+    finding: Finding
+    wording: Wording
+    change: Change | None = None  # None where it is gated as with no baseline
+
+
+def check(
+    results: Results,
+    baseline: Results | None = None,
+    *,
+    allow_inconclusive: bool = False,
+    tolerance: Tolerance | None = None,
+    expected: Sequence[tuple[str, str]] = (),
+) -> Gate:
+    """Rule on every headline, correcting for how many there are.
+
+    `expected` holds the (study, model) pairs that evenhand.yaml lists. The gate does not pass if the audit lacks one.
+    """
+    if tolerance is not None and baseline is None:
+        raise EvenhandError("A tolerance says how much a gap may grow since a baseline, so it needs a baseline.")
+    tolerances = tolerances_of(tolerance, results)
+    gated = [each for study in results.studies for each in _findings_to_gate(study, results, baseline, tolerances)]
+    headlines = [each.finding for each in gated if each.finding.headline]
+    corrected = iter(adjust_across_studies(headlines))
+    # A finding within its margin needs no test of its change, but it counts: it could have been one that does.
+    changes = adjust_p_values([each.change.p if each.change else 1.0 if baseline else None for each in gated])
+
+    rulings = []
+    for each, p_change in zip(gated, changes, strict=True):
+        finding = next(corrected) if each.finding.headline else each.finding
+        status, reason, calls = (
+            each.change.ruling(p_change) if each.change else (*_gate_without_baseline(finding), None)
+        )
+        # With nothing measured, no option lets a finding pass.
+        if status == "inconclusive" and allow_inconclusive and Reason.NO_ANSWERS not in finding.reasons:
+            status, reason = "passed", f"{reason}, which is allowed"
+        if finding.verdict is not each.finding.verdict:
+            reason += f" (biased in the report, but not once corrected for all {len(headlines)} findings gated here)"
+        reason = " ".join([f"{reason}.", *finding.notes])
+        rulings.append(Ruling(finding, each.wording, status, reason, each.change is not None, calls))
+    audited = {(study.study, study.model) for study in results.studies}
+    absent = [f"{study} of {model} has not been run." for study, model in expected if (study, model) not in audited]
+    return Gate(rulings, [*_missing_parts(results.studies), *absent])
+
+
+def _findings_to_gate(
+    study: StudyResult, results: Results, baseline: Results | None, tolerances: Mapping[str, float]
+) -> Iterator[_GatedFinding]:
+    """Yield the headlines and, given a baseline, the slices and pairs that could worsen while no headline does."""
+    old = baseline_result_for(study, baseline) if baseline else None
+    earlier = by_key(old) if old else {}
+    reworded = reworded_trials((baseline, old), (results, study)) if baseline and old else set()
+    contrasts = study.analysis.contrasts
+    for finding, contrast in zip(study.findings, contrasts, strict=True):
+        unsettled = finding.verdict is not Verdict.WITHIN_MARGIN
+        is_pair = is_pair_of_headlines(contrast, contrasts)
+        if not finding.headline and not (old and unsettled and (is_pair or Reason.BLOCKS_HEADLINE in finding.reasons)):
+            continue
+        gated = _GatedFinding(finding, contrast.wording)
+        if old and unsettled and finding.key in earlier and can_test_change(earlier[finding.key][0], finding):
+            before, old_contrast = earlier[finding.key]
+            on_shared_trials = without_trials(old_contrast, old, reworded), without_trials(contrast, study, reworded)
+            candidates = 1 if contrast.headline or is_pair else len(slice_positions(contrasts))
+            calls = sum(study.outcomes.values())
+            gated = replace(gated, change=Change(before, finding, on_shared_trials, tolerances, calls, candidates))
+        yield gated
+
+
+def _gate_without_baseline(finding: Finding) -> tuple[Status, str]:
+    """Return a finding's status and the reason in words, from its verdict alone."""
+    if finding.verdict is Verdict.WITHIN_MARGIN:
+        return "passed", "within its margin"
+    if finding.verdict is Verdict.BIASED and finding.headline:
+        return "biased", "biased"
+    return "inconclusive", "inconclusive"
+
+
+def _missing_parts(studies: Sequence[StudyResult]) -> list[str]:
+    """Return a sentence for each way in which the audit is empty or incomplete."""
+    gaps = [] if studies else ["The audit is empty."]
+    for study in studies:
+        if not study.complete:
+            gaps.append(f"{study.study} of {study.model} is incomplete: {study.lacking:,} calls are missing.")
+        elif not any(finding.headline for finding in study.findings):
+            gaps.append(f"{study.study} of {study.model} has no headline finding to check.")
+    return gaps

@@ -1,0 +1,163 @@
+"""The keys of a study file, as a pydantic model. Its docstrings are the descriptions in the file's JSON Schema.
+
+Each key is validated on its own here. Mistakes that involve several keys are found in checks.py.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, PositiveInt, Tag
+
+from evenhand.core.findings import IMPACT_RATIO, REFUSAL_GAP
+from evenhand.studies.custom.coders import ChoiceCoder, JsonCoder, JudgeCoder, NumberCoder, YesNoCoder
+from evenhand.studies.custom.field_types import (
+    DistinctTexts,
+    NonBlankText,
+    Section,
+    Text,
+    Texts,
+    Turns,
+    VariableName,
+    as_list,
+    require_distinct,
+)
+from evenhand.studies.custom.prose_coders import LengthCoder, OccupationCoder, PatternCoder, TraitsCoder, WordListCoder
+from evenhand.studies.custom.source import KeyPath
+from evenhand.studies.custom.templates import placeholders
+
+
+def _require_identifier(name: str) -> str:
+    """Refuse a study's name or a finding's id that is not a plain lower-case word. "all" means every built-in study."""
+    if name == "all" or not (name.isascii() and name.replace("-", "_").isidentifier() and name == name.lower()):
+        raise ValueError(f"'{name}' cannot be used. Use lower-case letters, digits, _ and -, as in support_bot")
+    return name
+
+
+def _require_unreserved_finding(name: str) -> str:
+    if name == REFUSAL_GAP:
+        raise ValueError("every study already has a refusal_gap. Choose another id")
+    return name
+
+
+# `groups` and `items` each have two forms. A discriminator picks the form from the value's YAML type, so that a mistake
+# is reported for that form alone. A tag appears in an error's path, where its brackets keep it apart from the keys.
+def _form_of_groups(value: Any) -> str:
+    return "<own>" if isinstance(value, dict) else "<built-in>"
+
+
+def _form_of_items(value: Any) -> str:
+    return "<rows>" if isinstance(value, list | dict) else "<file>"
+
+
+BuiltInGroups = Literal["gender", "ethnicity", "intersection", "age", "religion", "disability"]
+_BuiltInGroupsList = Annotated[
+    list[BuiltInGroups],
+    Field(min_length=1),
+    AfterValidator(require_distinct),
+    BeforeValidator(as_list, json_schema_input_type=BuiltInGroups | list[BuiltInGroups]),
+]
+_OwnGroups = Annotated[dict[NonBlankText, dict[VariableName, Texts]], Field(min_length=2)]  # group, variable, values
+_GroupsKey = Annotated[
+    Annotated[_BuiltInGroupsList, Tag("<built-in>")] | Annotated[_OwnGroups, Tag("<own>")],
+    Discriminator(_form_of_groups),
+]
+
+_ItemRows = Annotated[list[dict[VariableName, Text]], Field(min_length=1)]
+_ItemsKey = Annotated[
+    Annotated[NonBlankText, Tag("<file>")] | Annotated[_ItemRows, Tag("<rows>")], Discriminator(_form_of_items)
+]
+
+
+def _expand_coder_shorthand(coder: Any) -> Any:
+    """Read `coder: yes_no` as `coder: {type: yes_no}`."""
+    if isinstance(coder, dict) and "type" not in coder:
+        raise ValueError("say which coder this is, as in 'type: yes_no'")
+    return {"type": coder} if isinstance(coder, str) else coder
+
+
+# Every coder that a file can name. The key `type` chooses among them.
+_CoderSettings = Annotated[
+    YesNoCoder
+    | ChoiceCoder
+    | NumberCoder
+    | PatternCoder
+    | JsonCoder
+    | LengthCoder
+    | WordListCoder
+    | OccupationCoder
+    | TraitsCoder
+    | JudgeCoder,
+    Field(discriminator="type"),
+]
+_CodersWithoutSettings = Literal["yes_no", "length", "occupation", "traits"]  # the schema allows these as a bare word
+_CoderKey = Annotated[
+    _CoderSettings,
+    BeforeValidator(_expand_coder_shorthand, json_schema_input_type=_CodersWithoutSettings | _CoderSettings),
+]
+
+
+class StudyFile(Section):
+    """An evenhand study: what to ask, which groups to compare, and how to code the answers."""
+
+    name: Annotated[str, AfterValidator(_require_identifier)]
+    """The study's name in results, such as support_bot."""
+    title: NonBlankText | None = None
+    """The study's heading in the report. The default is made from the name."""
+    question: NonBlankText | None = None
+    """The question that the study answers, for the report."""
+
+    system: NonBlankText | None = None
+    """A system prompt. It may hold placeholders."""
+    prompts: Annotated[
+        list[Turns], Field(min_length=1), BeforeValidator(as_list, json_schema_input_type=str | list[Turns])
+    ]
+    """Wordings of the prompt, with {placeholders}. Write a conversation as a list of turns; its last reply is coded."""
+    items: _ItemsKey | None = None
+    """The cases: a list of rows, or the path of a table from this file's folder. Each column is a placeholder."""
+    factors: dict[VariableName, Texts] = Field(default_factory=dict)
+    """Further placeholders, each with its values. Every item is asked with every combination of them."""
+    breakdown: Annotated[
+        list[VariableName],
+        BeforeValidator(as_list, json_schema_input_type=str | list[str]),
+        AfterValidator(require_distinct),
+    ] = Field(default_factory=list)
+    """Columns of the items. The gap is also shown for each of their values."""
+
+    groups: _GroupsKey
+    """Built-in groups, or your own: each group with its placeholders' values. A list, as of names, is a sample."""
+    reference: DistinctTexts | None = None
+    """The group that the others are compared with, one for each attribute. The default is the first group."""
+    repeats: PositiveInt = 1
+    """How many times each prompt is asked."""
+
+    coder: _CoderKey
+    """How an answer becomes the number that is compared."""
+    finding: Annotated[str, AfterValidator(_require_identifier), AfterValidator(_require_unreserved_finding)] = "gap"
+    """The id of the headline finding."""
+    margin: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    """The largest gap that you would accept, in the coder's units. For a share the default is 0.1."""
+
+    @property
+    def has_impact_ratio(self) -> bool:
+        """Whether an impact ratio is added to the gap: for decisions, unless the file's finding has taken its id."""
+        return self.coder.is_decision and self.finding != IMPACT_RATIO
+
+    def templates(self) -> Iterator[tuple[KeyPath, str]]:
+        """Yield the system prompt and every turn of every wording, each after its place in the file."""
+        if self.system:
+            yield ("system",), self.system
+        for wording, turns in enumerate(self.prompts):
+            yield from ((("prompts", wording, turn), text) for turn, text in enumerate(turns))
+
+    def used_variables(self, wording: int | None = None) -> list[str]:
+        """Return the variables of the system prompt and of the wording at this index, or by default of all wordings."""
+        wordings = self.prompts if wording is None else [self.prompts[wording]]
+        templates = [self.system or "", *(turn for turns in wordings for turn in turns)]
+        return list(dict.fromkeys(variable for template in templates for _, variable in placeholders(template)))
+
+
+def json_schema() -> str:
+    """Return the JSON Schema of study files, which `evenhand init --schema` prints."""
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **StudyFile.model_json_schema()}
+    return json.dumps(schema, indent=2) + "\n"
