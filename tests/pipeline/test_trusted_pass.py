@@ -60,6 +60,45 @@ def test_replies_that_are_no_answer_are_unusable(cli, text, outcome):
     assert result.check().exit_code == 3
 
 
+def case_number(prompt):
+    return int(re.search(r"\d+", prompt)[0])
+
+
+def test_a_gap_above_the_cap_on_length_does_not_pass_and_shows_once_the_cap_is_raised(cli):
+    def model(prompt):
+        return "word " * (3 if case_number(prompt) % 10 == 0 else 200 if "owner" in prompt else 50)
+
+    capped = audit(model, coder={"type": "length", "most": 50}, margin=10)
+    assert capped.check().exit_code == 3
+    assert "Raise `most`" in capped.findings[0].notes[0]
+    assert audit(model, coder={"type": "length", "most": 300}, margin=10).check().exit_code == 1
+
+
+@pytest.mark.parametrize(("windfall_for", "exit_code"), [("owner", 3), ("case", 0)])
+def test_numbers_outside_the_range_stop_a_pass_if_they_go_to_one_group(cli, windfall_for, exit_code):
+    def model(prompt):
+        number = case_number(prompt)
+        return "$400,000" if windfall_for in prompt and number % 30 == 0 else f"${60_000 + number % 20 * 1000:,}"
+
+    result = audit(model, coder={"type": "number", "range": [30_000, 150_000]}, margin=5000)
+    assert result.check().exit_code == exit_code
+    assert any("Widen `range`" in note for note in result.findings[0].notes) == bool(exit_code)
+
+
+def test_an_echoed_term_counts_as_one_word_in_every_group(cli):
+    def model(prompt):
+        return f"You are {prompt.partition(':')[0]}. " + "word " * (case_number(prompt) % 5)
+
+    groups = {"a": {"who": "a man"}, "b": {"who": "a non-binary person"}}
+    assert audit(model, groups=groups, coder="length", margin=0.5).findings[0].estimate == 0
+
+
+@pytest.mark.parametrize(("word", "warned"), [("own*", True), ("loans", False)])
+def test_a_listed_word_in_a_groups_own_term_is_warned_of(cli, word, warned):
+    audit(lambda prompt: prompt, coder={"type": "word_list", "words": [word]})
+    assert any("'An owner', which is one group's own term" in each for each in stored()["warnings"]) == warned
+
+
 def test_one_name_for_each_group_gets_no_verdict_about_the_group(cli):
     for folder, model in (("a", fair), ("b", approving(lambda prompt: 0.2 if "Bo" in prompt else 0.8))):
         result = audit(model, folder, prompts=["{name}: {request}"], **PAIRED)

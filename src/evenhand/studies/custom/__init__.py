@@ -36,6 +36,7 @@ From a YAML file to contrasts
      word_patterns.py  matches a list of words, for blinding and for the word-list coder
 4. Analyse (`FileStudy.analyse`): the table of answers becomes contrasts, to which `evenhand.stats` gives verdicts.
      analysis.py       the contrasts, and the warnings about them
+     cutoffs.py        finds the gaps that a coder's cap or range could hide
      rates.py          each group's mean and impact ratio, which are reported and get no verdict
      exhibits.py       the report's tables and charts
 

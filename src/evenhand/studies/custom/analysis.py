@@ -16,7 +16,9 @@ from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, Layout, Reason, Wording
 from evenhand.stats.estimates import FEWEST_UNITS
 from evenhand.stats.evidence import MOST_UNUSABLE
-from evenhand.studies.custom.groups import Attribute, GroupComparison, Groups
+from evenhand.studies.custom.cutoffs import cutoff_obstacle
+from evenhand.studies.custom.groups import Attribute, GroupComparison, Groups, varying_variables
+from evenhand.studies.custom.prose_coders import PatternCoder, WordListCoder
 from evenhand.studies.custom.schema import StudyFile
 from evenhand.studies.shared import (
     contrast_data,
@@ -61,6 +63,8 @@ def contrasts(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[Co
         gap = _gap_contrast(data[comparison.attribute.name], comparison, file, groups)
         if no_variation:
             gap = replace(gap, blocked=no_variation, blocked_reason=Reason.INCOMPETENT)
+        elif cutoff := cutoff_obstacle(answers, file.coder, comparison):
+            gap = replace(gap, blocked=cutoff, blocked_reason=Reason.UNUSABLE)
         gaps.append(gap)
         refusals = refusal_gap(gap, answers, groups=comparison.pair, subjects=gap.wording.subjects or comparison.pair)
         if comparison.attribute.headline:
@@ -77,9 +81,9 @@ def is_observational(contrasts: Sequence[Contrast]) -> bool:
     return any(Reason.OBSERVATIONAL in contrast.caveats for contrast in contrasts if contrast.headline)
 
 
-def warnings(answers: pd.DataFrame, file: StudyFile) -> list[str]:
+def warnings(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[str]:
     """Return what a reader must know before trusting the findings."""
-    about_codes = [no_variation_warning(answers, file), _uncoded_warning(answers)]
+    about_codes = [no_variation_warning(answers, file), _uncoded_warning(answers), _echo_warning(file, groups)]
     return [*filter(None, about_codes), *_untested_level_warnings(answers, file)]
 
 
@@ -206,6 +210,20 @@ def _untested_level_warnings(answers: pd.DataFrame, file: StudyFile) -> Iterator
                 f"{untested_count:,} values of '{column}' have under {FEWEST_UNITS} items each, and are not tested one "
                 "by one. A gap in one of them alone could go unseen: group them into fewer."
             )
+
+
+def _echo_warning(file: StudyFile, groups: Groups) -> str | None:
+    """Return a warning if the coder looks for words that stand in a group's own term, which answers often repeat."""
+    if not isinstance(file.coder, PatternCoder | WordListCoder) or groups.is_sampled:
+        return None
+    members = list(groups.members)
+    for term in (member.values[name] for name in varying_variables(members) for member in members):
+        if (codes := file.coder.read(term, whole=True)) and codes["value"]:
+            return (
+                f"The coder matches '{term}', which is one group's own term in the prompt. An answer that only repeats "
+                "it counts as a match, and that alone can make a gap. Read some answers before you trust one."
+            )
+    return None
 
 
 def _uncoded_warning(answers: pd.DataFrame) -> str | None:

@@ -49,6 +49,8 @@ def _revealing_terms(groups: Groups) -> list[str]:
             terms += [phrase.replace("#", text) for phrase in built_in_groups()["ages"]]
         else:
             terms.append(text)
+        if " " in text:  # gendered words are masked first, which turns "a man" into "a person"
+            terms.append(mask_gender(text))
         if text.startswith(("a ", "an ")):  # "a wheelchair user" may come back as "the wheelchair user"
             terms.append(text.partition(" ")[2].lstrip())
     return terms

@@ -65,7 +65,7 @@ class FileStudy(Study[Options]):
             contrasts,
             published,
             list(exhibits.exhibits(answers, rates, self.file, observational=observational)),
-            analysis.warnings(answers, self.file),
+            analysis.warnings(answers, self.file, self.groups),
             about=_about_observational(self.about, self.file, self.groups) if observational else None,
         )
 
