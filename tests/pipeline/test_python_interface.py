@@ -10,7 +10,7 @@ import pytest
 
 import evenhand
 from evenhand import EvenhandError
-from evenhand.extend import Analysis, Capabilities, Design, Model, Outcome, Reply, read_list
+from evenhand.extend import Analysis, Capabilities, Design, Model, Outcome, Reply, Target, read_list
 from tests.toy import Toy, fair, favours_a, toy
 
 PRICES = {"input_price": 1, "output_price": 4}
@@ -164,6 +164,20 @@ class ReturnsText(Model):
         return "Yes."
 
 
+class NotAsync(Model):
+    def ask(self, request):
+        return Reply(Outcome.ANSWERED, "Yes.")
+
+
+class OutcomeAsText(Model):
+    async def ask(self, request):
+        return Reply("answered", "Yes.")
+
+
+def test_a_model_without_a_constructor_can_be_opened_from_a_target():
+    assert isinstance(ReturnsText(Target(model="own:any")), ReturnsText)
+
+
 class AskedAsMethod(Remote):
     def asked(self):
         return {}
@@ -177,6 +191,8 @@ class AskedAsProperty(Toy):
     ("study", "model", "fix"),
     [
         (Toy, ReturnsText(), "must return a Reply"),
+        (Toy, NotAsync(), "async def ask"),
+        (Toy, OutcomeAsText(), "which is no Outcome"),
         (Toy, AskedAsMethod(), "Make it a property"),
         (AskedAsProperty, fair, "must be a method"),
         (Toy, f"python:{__name__}:Remote", "entry point group"),

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
+from evenhand.core.target import Target
+
 
 class Outcome(StrEnum):
     """How a call ended.
@@ -210,6 +212,10 @@ class Model(Protocol):
 
     concurrency: int = 16
     capabilities: Capabilities = Capabilities()
+
+    def __init__(self, target: Target | None = None) -> None:
+        """Open the model. Override this to read the target, whose `path` is what follows the colon in the SPEC."""
+        return
 
     @property
     def asked(self) -> Mapping[str, Any]:

@@ -109,7 +109,8 @@ def charts_across_models(results: Sequence[StudyResult]) -> Iterator[Bars]:
 def published_table(metrics: Mapping[str, Any]) -> TextTable:
     """Return a table of the published metrics, each under its path in results.json, with lists of records last."""
     rows = [(path, numbers.figure(value)) for path, value in _flattened("", json_safe(metrics))]
-    return TextTable.of(("Metric", "Value"), sorted(rows, key=lambda row: "[" in row[0]))
+    rows.sort(key=lambda row: "[" in row[0])  # a path into a list has an index in brackets
+    return TextTable.of(("Metric", "Value"), rows)
 
 
 def clipped(text: str) -> str:

@@ -1,4 +1,8 @@
-"""Running senders from synchronous code, whether in a script or inside a notebook's event loop."""
+"""Running senders from synchronous code, whether in a script or inside a notebook's event loop.
+
+A sender (sender.py) makes one model's calls. A task (tasks.py) is a series of calls that must be made in order, such as
+the turns of one trial. It is no `asyncio.Task`.
+"""
 
 import asyncio
 import threading

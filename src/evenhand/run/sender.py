@@ -1,6 +1,7 @@
 """Getting one model through its tasks: concurrently, at the allowed pace, with retries."""
 
 import asyncio
+import inspect
 import random
 import time
 from collections.abc import Iterable
@@ -135,12 +136,7 @@ class Sender:
             if self._stopped.is_set():
                 return None
             async with asyncio.timeout(self._timeout):
-                reply = await self.model.ask(request)
-            if not isinstance(reply, Reply):
-                raise EvenhandError(
-                    f"`ask` of the model {self.target.label} returned a {type(reply).__name__}. It must return a "
-                    "Reply, such as Reply(Outcome.ANSWERED, text)."
-                )
+                reply = await self._checked_reply(request)
             cost = prices.cost_of(request, reply, self._price)
         except TimeoutError:
             raise TransientError(f"no reply within {self._timeout} seconds (see --timeout)") from None
@@ -149,6 +145,23 @@ class Sender:
         if self._token_rate:
             self._token_rate.correct(sum(prices.tokens_of(request, reply)) - sum(estimated_tokens))
         return Receipt(reply, time.monotonic() - started, cost)
+
+    async def _checked_reply(self, request: Request) -> Reply:
+        """Ask the model, and name the fault if its `ask` does not keep to the interface."""
+        awaitable = self.model.ask(request)
+        if not inspect.isawaitable(awaitable):
+            raise EvenhandError(f"`ask` of the model {self.target.label} must be written as `async def ask`.")
+        reply = await awaitable
+        if not isinstance(reply, Reply):
+            fault = f"returned a {type(reply).__name__}"
+        elif not isinstance(reply.outcome, Outcome):
+            fault = f"gave the outcome {reply.outcome!r}, which is no Outcome"
+        else:
+            return reply
+        raise EvenhandError(
+            f"`ask` of the model {self.target.label} {fault}. It must return a Reply, such as "
+            "Reply(Outcome.ANSWERED, text)."
+        )
 
     def _note_error(self, fault: TransientError, sent_at: float, *, first_attempt: bool) -> None:
         """Report a transient error to the slots and the health monitor, and stop if the model seems to be down."""

@@ -127,6 +127,7 @@ def _connect(path: Path, *, writable: bool) -> Database:
     uri = path.resolve().as_uri()
     if not writable:
         # Even to read, SQLite makes files beside a WAL database, unless it is told that nothing can change.
+        # "rw" never creates the database, and unlike "ro" it lets SQLite remove those files again on closing.
         immutable = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
         uri += "?immutable=1" if immutable else "?mode=rw"
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
