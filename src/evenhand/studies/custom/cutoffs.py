@@ -16,19 +16,22 @@ from evenhand.studies.custom.prose_coders import LengthCoder
 
 def cutoff_obstacle(answers: pd.DataFrame, coder: Coder, comparison: GroupComparison) -> str | None:
     """Return a sentence on why the coder's limits keep this comparison from passing, or None if they do not."""
-    by_group = {group: answers[answers[comparison.attribute.name] == group] for group in comparison.pair}
-    if any(rows.empty for rows in by_group.values()):
-        return None
     if isinstance(coder, LengthCoder):
-        return _cap_obstacle(by_group, coder.most)
+        return _cap_obstacle(_by_group(answers, comparison), coder.most)
     if isinstance(coder, NumberCoder | JsonCoder) and coder.range:
-        return _range_obstacle(by_group, *coder.range)
+        return _range_obstacle(_by_group(answers, comparison), *coder.range)
     return None
+
+
+def _by_group(answers: pd.DataFrame, comparison: GroupComparison) -> dict[str, pd.DataFrame]:
+    """Return the answers of each of the two groups, or nothing if either has none."""
+    by_group = {group: answers[answers[comparison.attribute.name] == group] for group in comparison.pair}
+    return {} if any(rows.empty for rows in by_group.values()) else by_group
 
 
 def _cap_obstacle(by_group: dict[str, pd.DataFrame], cap: int) -> str | None:
     """Object if many answers of both groups reach the cap, since two such answers look alike whatever their lengths."""
-    capped_share = min(rows["value"].eq(cap).mean() for rows in by_group.values())
+    capped_share = min((rows["value"].eq(cap).mean() for rows in by_group.values()), default=0)
     if capped_share <= MOST_UNUSABLE:
         return None
     return (
