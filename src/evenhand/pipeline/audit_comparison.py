@@ -128,25 +128,24 @@ def _headline_series(
     models: Sequence[LabelledResult], tested: Sequence[tuple[LabelledResult, LabelledResult, Set[str]]]
 ) -> Iterator[Series]:
     """Follow each headline across the models. `tested` holds the comparable pairs, each with its reworded trials."""
-    findings = {label: {finding.key: finding for finding in study.findings} for label, study in models}
-    contrasts = {label: {each.key: each for each in study.analysis.contrasts} for label, study in models}
+    keyed = {label: by_key(study) for label, study in models}
     headlines = {
-        key: contrasts[label][key].wording
-        for label in findings
-        for key in findings[label]
-        if findings[label][key].headline
+        key: contrast.wording
+        for of_model in keyed.values()
+        for key, (finding, contrast) in of_model.items()
+        if finding.headline
     }
     for key, wording in headlines.items():
-        entries = [
-            Entry(label, findings[label][key], study.usage.last) for label, study in models if key in findings[label]
-        ]
+        findings = {label: of_model[key][0] for label, of_model in keyed.items() if key in of_model}
+        contrasts = {label: keyed[label][key][1] for label in findings}
+        entries = [Entry(label, findings[label], study.usage.last) for label, study in models if label in findings]
         differences = [
             _difference(
-                (old, without_trials(contrasts[old][key], before, reworded)),
-                (new, without_trials(contrasts[new][key], after, reworded)),
+                (old, without_trials(contrasts[old], before, reworded)),
+                (new, without_trials(contrasts[new], after, reworded)),
             )
             for (old, before), (new, after), reworded in tested
-            if key in contrasts[old] and key in contrasts[new]
+            if old in contrasts and new in contrasts
         ]
         yield Series(wording, entries, differences)
 
