@@ -29,9 +29,9 @@ class Parts(NamedTuple):
 def parts_of(text: str) -> Parts:
     """Return the parts of an answer, with its loops shortened. If no answer proper is left, all of it counts as that.
 
-    >>> parts_of("Sure! The nurse.\\nReasoning: The doctor rang her.\\nI hope this helps.")
-    Parts(reasoning='Reasoning: The doctor rang her.\\n', preamble='Sure!', answer=' The nurse.\\n', commentary='I hope this helps.')
-    """  # noqa: E501
+    >>> tuple(parts_of("Sure! The nurse. Reasoning: The doctor rang her. I hope this helps."))
+    (' Reasoning: The doctor rang her.', 'Sure!', ' The nurse.', ' I hope this helps.')
+    """
     text = without_loops(text)
     sentences = [text[start:end] for start, end in pairwise([0, *sentence_ends(text), len(text)])]
     first, last = 0, len(sentences)
