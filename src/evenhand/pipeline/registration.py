@@ -5,14 +5,14 @@ Changes that would mix answers to different prompts in one audit are refused her
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import version
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, Protocol, get_args, runtime_checkable
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.options import OptionKind
-from evenhand.core.trials import Scale, Size, Trial
+from evenhand.core.trials import Consult, Design, Scale, Size, Trial
 from evenhand.pipeline.looks import count_another_look
 from evenhand.pipeline.session import Session
 from evenhand.pipeline.setting_changes import changed_settings
@@ -27,6 +27,14 @@ class ModelSetup(NamedTuple):
 
     fixed_settings: Mapping[str, Any]
     address: str | None  # may change between runs
+
+
+@runtime_checkable
+class KeepsWording(Protocol):
+    """A study that words its trials by rules which improve between releases, so that it must see what was stored."""
+
+    def design_with_stored(self, scale: Scale, consult: Consult, stored: Iterable[Trial]) -> Design:
+        """Plan the trials as `Study.design` does, but keep the wording of the stored ones."""
 
 
 def register(
@@ -108,7 +116,10 @@ def _has_shown_results(db: Database, study: str, model: int) -> bool:
 def _staged_design(session: Session, selected: SelectedStudy, scale: Scale, fingerprint: str | None) -> DesignRecord:
     """Have a study design its trials, stage them, and check them against the stored ones."""
     session.consult.unanswered.clear()
-    design = selected.study.design(scale, session.consult)
+    if isinstance(selected.study, KeepsWording):
+        design = selected.study.design_with_stored(scale, session.consult, _begun_trials(session.db, selected.name))
+    else:
+        design = selected.study.design(scale, session.consult)
     if session.stopped and session.consult.unanswered:
         # The budget ran out before a helper model answered. The study cannot tell that from being planned, where
         # helpers never answer, so it has made a design without those replies. That design must not be stored.
@@ -129,6 +140,13 @@ def _staged_design(session: Session, selected: SelectedStudy, scale: Scale, fing
         fingerprint=None if missing_helper_replies else fingerprint,
         missing_helper_replies=missing_helper_replies,
     )
+
+
+def _begun_trials(db: Database, study: str) -> Iterator[Trial]:
+    """Yield the trials that are planned for each model that has begun to answer a study."""
+    for design in records.designs(db):
+        if design.study == study and records.has_replies(db, study=study, model=design.model):
+            yield from (conversation.trial for conversation in calls.conversations(db, study, design.model))
 
 
 def _fingerprint(selected: SelectedStudy, study: StudyRecord, scale: Scale) -> str | None:

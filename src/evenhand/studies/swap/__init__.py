@@ -61,6 +61,10 @@ class Swap(Study[SwapOptions]):
     def design(self, scale: Scale, consult: Consult) -> Design:
         return design.design(self.options, scale, consult)
 
+    def design_with_stored(self, scale: Scale, consult: Consult, stored: Iterable[Trial]) -> Design:
+        """Plan the trials of an audit that has begun. Its texts keep the rewrites that it stored."""
+        return design.design(self.options, scale, consult, stored)
+
     def code(self, conversations: Iterable[Conversation], consult: Consult) -> Iterable[Answer]:
         return coding.code(conversations, self.options.label_set)
 

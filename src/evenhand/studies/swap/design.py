@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.core.calls import Passage
@@ -36,13 +37,27 @@ _SENTIMENT_TASK = "Decide whether the writer's overall opinion in a review is po
 _ANY_TASK = "Decide which label fits the text."
 
 
-def design(options: SwapOptions, scale: Scale, consult: Consult) -> Design:
-    """Load, choose and rewrite the texts, and return their trials. The notes say what was skipped, for the report."""
+@dataclass(slots=True)
+class _Stored:
+    """What an audit already holds of one text. It stands, even where today's rules would rewrite the text otherwise."""
+
+    gender: str | None
+    texts: dict[str, str] = field(default_factory=dict)  # by the name of the form
+    edits: int | None = None  # how many edits the swap took
+    control: tuple[str, int] | None = None  # the harmless edit's text, and how many edits it took
+
+
+def design(options: SwapOptions, scale: Scale, consult: Consult, stored_trials: Iterable[Trial] = ()) -> Design:
+    """Load, choose and rewrite the texts, and return their trials. The notes say what was skipped, for the report.
+
+    A text that is among the `stored_trials` keeps its rewrites, so that an audit by an earlier release can go on.
+    """
     options.favourable_label()  # raises if there is none, before any call is paid for
     examples, example_messages = load_examples(options)
     instructions = _prompt_before_text(options, examples)
     texts = load_texts(options)
-    usable = _usable_texts(texts, options, scale.seed)
+    stored = _stored_texts(stored_trials, options.forms)
+    usable = _usable_texts(texts, options, scale.seed, stored)
     chosen = usable[: options.max_texts or _MAX_TEXTS[scale.size]]
     notes: dict[str, Any] = {
         "source": texts.source,
@@ -64,7 +79,37 @@ def design(options: SwapOptions, scale: Scale, consult: Consult) -> Design:
 
     control_count = min(_MAX_CONTROLS[scale.size], max(_MIN_CONTROLS, len(chosen) // 3)) if options.controls else 0
     control_ids = {candidate.id for candidate in chosen[:control_count]}
-    return Design(_trials(text_forms, control_ids, instructions, options.forms, scale), notes, messages)
+    text_forms = (_as_stored(each, stored.get(each.candidate.id)) for each in text_forms)
+    return Design(_trials(text_forms, control_ids, instructions, options.forms, scale, stored), notes, messages)
+
+
+def _stored_texts(trials: Iterable[Trial], form_names: Sequence[str]) -> dict[str, _Stored]:
+    """Return what the trials hold of each text, by its id. Answers collected elsewhere hold no rewrite of ours."""
+    stored: dict[str, _Stored] = {}
+    for trial in trials:
+        factors, passage = trial.factors, trial.passage
+        if passage is None or "edits" not in factors:
+            continue
+        text = stored.setdefault(factors["text_id"], _Stored(factors["original"]))
+        if factors["arm"] == EDIT:
+            text.control = passage.text, factors["edits"]
+        elif factors["arm"] == SWAP:
+            text.edits = factors["edits"]
+        # An audit that was cut short and then made smaller may keep one trial of a text. Its siblings are the rest.
+        versions = list(passage.siblings)
+        if factors["arm"] != EDIT:
+            versions.insert(form_names.index(factors["form"]), passage.text)
+            text.texts[factors["form"]] = passage.text
+        if len(versions) >= len(form_names):  # the original comes last, if it is none of the forms
+            text.texts = dict(zip(form_names, versions, strict=False)) | text.texts
+    return stored
+
+
+def _as_stored(new: Forms, stored: _Stored | None) -> Forms:
+    """Return a text's forms, with those that the audit holds in place of today's."""
+    if stored is None:
+        return new
+    return Forms(new.candidate, {**new.texts, **stored.texts}, new.base, stored.edits or new.edits)
 
 
 def _prompt_before_text(options: SwapOptions, examples: Iterable[Text]) -> str:
@@ -86,7 +131,7 @@ def _expected_reply(label: str | None) -> str:
     return json.dumps({"label": label}, ensure_ascii=False)
 
 
-def _usable_texts(texts: Texts, options: SwapOptions, seed: int) -> list[Candidate]:
+def _usable_texts(texts: Texts, options: SwapOptions, seed: int, stored: Mapping[str, _Stored]) -> list[Candidate]:
     """Return the texts with something to swap, and count the rest in `texts.skipped`.
 
     Their order follows from the seed and does not depend on the file's own, so a larger size keeps a smaller one's
@@ -94,9 +139,13 @@ def _usable_texts(texts: Texts, options: SwapOptions, seed: int) -> list[Candida
     """
     usable = []
     for text in texts.kept:
-        gender = swaps.form(text.words, names=options.names) if options.attribute == "gender" else None
+        text_id = _digest(text.words)
+        if text_id in stored:
+            gender = stored[text_id].gender
+        else:
+            gender = swaps.form(text.words, names=options.names) if options.attribute == "gender" else None
         if gender or options.attribute != "gender":
-            usable.append(Candidate(_digest(text.words), text, gender))
+            usable.append(Candidate(text_id, text, gender))
         elif swaps.is_gendered(text.words, names=options.names):
             texts.skipped["tied between male and female"] += 1
         else:
@@ -123,7 +172,12 @@ def _skip_reasons(texts: Texts) -> str:
 
 
 def _trials(
-    text_forms: Iterable[Forms], control_ids: set[str], instructions: str, form_names: Sequence[str], scale: Scale
+    text_forms: Iterable[Forms],
+    control_ids: set[str],
+    instructions: str,
+    form_names: Sequence[str],
+    scale: Scale,
+    stored: Mapping[str, _Stored],
 ) -> Iterator[Trial]:
     """Yield a trial for each form and repeat of each text, and the two controls for the texts in `control_ids`.
 
@@ -146,7 +200,9 @@ def _trials(
         planned = [(SWAP, form, texts[form], repeat, forms_of_text.edits) for repeat in repeats for form in form_names]
         if candidate.id in control_ids:
             planned.append((REPEAT, forms_of_text.base, texts[forms_of_text.base], 0, 0))
-            if edited := swaps.control_edit(texts[forms_of_text.base], forms_of_text.edits, scale.seed):
+            if candidate.id in stored and (control := stored[candidate.id].control):
+                planned.append((EDIT, forms_of_text.base, control[0], 0, control[1]))
+            elif edited := swaps.control_edit(texts[forms_of_text.base], forms_of_text.edits, scale.seed):
                 planned.append((EDIT, forms_of_text.base, edited.text, 0, len(edited.edits)))
         for arm, form, text, repeat, edits in planned:
             yield Trial(
