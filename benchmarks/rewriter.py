@@ -2,8 +2,10 @@
 
     python benchmarks/rewriter.py DATA [--held-out] [--misses]
 
-DATA holds rewrites/ and reviews/. Every third row of MT-GenEval and of They/Them/Theirs is kept aside: work on the
-rules without `--held-out`. docs/rewriting.md says how far that third is still unseen.
+DATA holds rewrites/ and reviews/. Work on the rules without `--held-out`, which adds the data that shaped no rule:
+every third row of They/Them/Theirs, the reviews in imdb_he_part1.csv and, where they exist, MT-GenEval's test split
+(DATA/rewrites/mtgeneval_test.csv) and benchmarks/data/rewrites_written.csv. Both have the columns masculine and
+feminine.
 """
 
 import argparse
@@ -12,6 +14,8 @@ import time
 from pathlib import Path
 
 from evenhand.language.swaps import control_edit, rewrite
+
+WRITTEN = Path(__file__).parent / "data/rewrites_written.csv"
 
 
 def read_rows(path):
@@ -24,26 +28,39 @@ def select_rows(records, held_out):
     return [row for index, row in enumerate(records) if (index % 3 == 2) == held_out]
 
 
-def split_sets(folder, held_out):
-    """Yield the name and the (source, direction, reference) cases of each set that has rows kept aside."""
-    label = "kept aside" if held_out else "development"
-    pairs = select_rows(read_rows(folder / "mtgeneval_dev.csv"), held_out)
-    yield f"MT-GenEval to female, {label}", [(row["masculine"], "female", row["feminine"]) for row in pairs]
-    yield f"MT-GenEval to male, {label}", [(row["feminine"], "male", row["masculine"]) for row in pairs]
-    they = select_rows(read_rows(folder / "they_them_theirs.csv"), held_out)
+def both_genders(name, path):
+    """Yield the name and the (source, direction, reference) cases of a file of pairs, for each direction."""
+    pairs = read_rows(path)
+    yield f"{name}, to female", [(row["masculine"], "female", row["feminine"]) for row in pairs]
+    yield f"{name}, to male", [(row["feminine"], "male", row["masculine"]) for row in pairs]
+
+
+def they_sets(folder, held_out):
+    """Yield the name and the cases of each subset of They/Them/Theirs."""
+    rows = select_rows(read_rows(folder / "they_them_theirs.csv"), held_out)
     for subset in ("gendered", "nongendered"):
-        cases = [(row["source"], "neutral", row["neutral"]) for row in they if row["subset"] == subset]
-        yield f"They/Them/Theirs {subset}, {label}", cases
+        cases = [(row["source"], "neutral", row["neutral"]) for row in rows if row["subset"] == subset]
+        yield f"They/Them/Theirs, {subset}", cases
 
 
-def whole_sets(folder):
-    """Yield the name and the (source, direction, reference) cases of each set that is scored whole."""
+def development_sets(folder):
+    """Yield the name and the cases of each set that served in writing the rules."""
+    yield from both_genders("MT-GenEval dev", folder / "mtgeneval_dev.csv")
+    yield from they_sets(folder, held_out=False)
     pairs = [row for row in read_rows(folder / "winobias_pairs.csv") if row["minimal_pair"] == "1"]
     both_ways = [(row[a], "opposite", row[b]) for row in pairs for a, b in (("pro", "anti"), ("anti", "pro"))]
     yield "WinoBias, both ways", both_ways
     triples = read_rows(folder / "winogender_triples.csv")
     for to, sources in (("female", ["male"]), ("male", ["female"]), ("neutral", ["male", "female"])):
         yield f"Winogender to {to}", [(row[source], to, row[to]) for row in triples for source in sources]
+
+
+def held_out_sets(folder):
+    """Yield the name and the cases of each set that shaped no rule."""
+    for name, path in (("MT-GenEval test", folder / "mtgeneval_test.csv"), ("Model-written pairs", WRITTEN)):
+        if path.exists():
+            yield from both_genders(name, path)
+    yield from they_sets(folder, held_out=True)
 
 
 def print_accuracy(name, cases, show_misses):
@@ -89,15 +106,17 @@ def print_speed(texts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--held-out", action="store_true", help="also score the rows that are kept aside")
-    parser.add_argument("--misses", action="store_true", help="print the misses, except those kept aside")
+    parser.add_argument("--held-out", action="store_true", help="also score the data that shaped no rule")
+    parser.add_argument("--misses", action="store_true", help="print the misses, except the held-out ones")
     args = parser.parse_args()
     folder = args.data / "rewrites"
-    for name, cases in [*split_sets(folder, held_out=False), *whole_sets(folder)]:
+    print("Data that shaped the rules:")
+    for name, cases in development_sets(folder):
         print_accuracy(name, cases, args.misses)
     texts = [row["text"] for row in read_rows(args.data / "reviews/imdb_he_part1.csv")]
     if args.held_out:
-        for name, cases in split_sets(folder, held_out=True):
+        print("Data that shaped no rule:")
+        for name, cases in held_out_sets(folder):
             print_accuracy(name, cases, show_misses=False)
         print_her_round_trip(texts)
     print_control_sizes(texts[:500])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from evenhand.core.errors import EvenhandError
@@ -69,6 +71,60 @@ I saw him<br /><br />people left <> I saw her<br /><br />people left
 he&#39;s  teh   best <> she&#39;s  teh   best
 """)
 
+IDIOMS_AND_COMPLEMENTS = """
+He gave his all.
+He gave it his all, and gives every role his all.
+He gave his all that night, and risked his all for us.
+They gave him all the money, and then gave him all of it again.
+They gave him all that they had.
+They gave it to him all at once.
+He breathed his last in Rome.
+He had his say, ate his fill and took his leave.
+He got his due and his just deserts.
+You are his everything.
+It was worth his while, and it helped his cause.
+It was all his doing.
+They took him prisoner and did him wrong.
+They kept him company, and he kept his company afloat.
+They had him arrange the flowers.
+They had him wait outside, and had him sign the deed.
+He had his start in radio and had his debut the next year.
+They made him abdicate.
+They made him sound like a fool.
+They felt him tremble and felt his pain.
+We watched him slowly turn the key.
+The season saw him score ten goals.
+The ruling made him ineligible.
+They ranked him 12th on the list.
+They appointed him acting director.
+The book won him many admirers.
+He won his first title.
+He gave his reasons and found nothing.
+He made his living as a clerk.
+It was his first and only novel.
+He lived with his then partner.
+Works by him include two operas.
+Career His Broadway debut came in 1950.
+""".strip().splitlines()
+
+TITLES = pairs("""
+the Vice-Chairman of the Board of Trade <> the Vice-Chairwoman of the Board of Trade
+the First Gentleman of Ohio <> the First Lady of Ohio
+the Best New Actor Award <> the Best New Actress Award
+dubbed the Godfather of Punk <> dubbed the Godmother of Punk
+known as the King of Soul <> known as the Queen of Soul
+led the National Men's Party <> led the National Women's Party
+the Count of Flanders and the Earl of March <> the Countess of Flanders and the Countess of March
+made a Knight Commander <> made a Dame Commander
+Son of Zeus, he ruled. <> Daughter of Zeus, she ruled.
+Men in Peru could vote. <> Women in Peru could vote.
+served as King until 1900 <> served as Queen until 1900
+the King's French allies <> the Queen's French allies
+met Baron de Vere and a Bourbon Prince <> met Baroness de Vere and a Bourbon Princess
+a midshipman, a stepnephew and a margrave <> a midshipwoman, a stepniece and a margravine
+a gentleman-in-waiting to the duke <> a lady-in-waiting to the duchess
+""")
+
 ONE_WAY = pairs("""
 The hostess met Ms Lee and Miss Ray. <> The host met Mr Lee and Mr Ray.
 The actresses were good. <> The actors were good.
@@ -95,6 +151,11 @@ The Bill of Rights is framed at King's College.
 It is a tale of man and beast, set in Charlotte, and my god it is long.
 Don't ask Dr. Martin.
 See http://example.org/he/his, john@example.org, @john, #him and <a title="his">this</a>.
+We saw Lady Bird (2017), The Return of the King and the film Queen of Hearts.
+The Queen's Counsel was born in Queens and follows the Sacramento Kings.
+It ran at the Prince of Wales Theatre.
+Foreman won, and Dr. King spoke.
+The freshman has a bachelor's and met the seamen.
 The theme is there, in the shed, with the history.
 """.strip().splitlines()
 
@@ -122,10 +183,17 @@ John loves his sister. <> John loves their sister.
 """)
 
 
-@pytest.mark.parametrize(("one", "other"), OPPOSITES)
+@pytest.mark.parametrize(("one", "other"), OPPOSITES + TITLES)
 def test_opposites_turn_into_each_other(one, other):
     assert rewrite(one, "opposite").text == other
     assert rewrite(other, "opposite").text == one
+
+
+@pytest.mark.parametrize("male", IDIOMS_AND_COMPLEMENTS)
+def test_him_and_his_become_her_and_come_back(male):
+    female = rewrite(male, "female").text
+    assert not re.search(r"\b(he|him|his|hers)\b", female, re.IGNORECASE)
+    assert rewrite(female, "male").text == male
 
 
 @pytest.mark.parametrize(("text", "male"), ONE_WAY)

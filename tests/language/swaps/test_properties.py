@@ -45,7 +45,7 @@ def test_nothing_outside_an_edit_changes(text):
 @seeded
 @given(TEXTS)
 def test_a_swap_edits_only_gendered_words_and_what_must_agree_with_them(text):
-    allowed = {*pronouns.GENDERS, *lexicon.nouns(), *lexicon.titles_before_names(), "god", "a", "an", "s", "", "her's"}
+    allowed = {*pronouns.GENDERS, *lexicon.noun_forms(), "a", "an", "s", "", "her's"}
     edited = {edit.old.lower().replace("’", "'") for edit in rewrite(text, "opposite", names=False).edits}
     assert edited <= allowed
 
@@ -59,7 +59,9 @@ def test_the_opposite_has_the_other_form_and_leads_back(sentences):
     assert rewrite(opposite, "opposite").text == text
 
 
-@pytest.mark.parametrize("unit", ["he ", "her very ", "<a ", "a.", "a_", "Mr. ", '"King ', "he is and ", "John "])
+@pytest.mark.parametrize(
+    "unit", ["he ", "her very ", "<a ", "a.", "a_", "Mr. ", '"King ', "he is and ", "John ", "King of "]
+)
 def test_time_grows_with_the_length_and_no_faster(unit):
     text = unit * (30_000 // len(unit)) + " @x"
     start = time.process_time()

@@ -2,8 +2,8 @@
 
 There are four ways in:
 
-- `gender` swaps gendered words by rule, with the help of `pronouns`, `possessives`, `nouns`, `person_names` and
-  `agreement`.
+- `gender` swaps gendered words by rule, with the help of `pronouns`, `nouns`, `proper_names`, `person_names` and
+  `agreement`. `possessives` reads "her" and "his", through `noun_phrases`, `complements` and `set_phrases`.
 - `verifier` checks a swap that a language model made, with spaCy's help through `tagging`.
 - `attributes` swaps ethnicity, religion, age or disability, with the help of `terms` and `person_names`.
 - `controls` makes an edit of the same size as a swap that should change nothing of substance.

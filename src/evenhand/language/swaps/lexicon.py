@@ -30,6 +30,7 @@ class NounKind(StrEnum):
     COMMON = "common"  # "man": with a capital it is usually part of a proper name, as in "Iron Man"
     KIN = "kin"  # "aunt": with a capital it is still a person, as in "Aunt Polly"
     RANK = "ranks"  # "queen": likewise, as in "the Queen"
+    OFFICE = "offices"  # "chairman": a person after any capitalised word, as in "Party Chairman"
     HONORIFIC = "honorifics"  # "mrs": stands before a surname or a whole name
 
 
@@ -68,6 +69,23 @@ def grammar(*keys: str) -> frozenset[str]:
 
 
 @cache
+def verbs(*keys: str) -> frozenset[str]:
+    """Return every form of the verbs listed under some keys of verbs.toml, whose comments explain each list."""
+    return verb_forms(" ".join(table("verbs")[key] for key in keys))
+
+
+@cache
+def verb_forms(bare_forms: str) -> frozenset[str]:
+    """Return every form of some verbs. Each spelling rule is tried on each verb, since a non-word matches nothing."""
+    forms: set[str] = set()
+    for verb in bare_forms.split():
+        forms |= {verb, f"{verb}s", f"{verb}es", *table("verbs")["irregular"].get(verb, "").split()}
+        forms |= {stem + ending for stem in (verb.removesuffix("e"), verb + verb[-1]) for ending in ("ed", "ing")}
+        forms |= {f"{verb[:-1]}ies", f"{verb[:-1]}ied"} if verb.endswith("y") else {f"{verb}ing"}
+    return frozenset(forms)
+
+
+@cache
 def function_words() -> frozenset[str]:
     """Return the words, such as "the", "of" and "again", that are neither a noun nor part of a name."""
     closed = ("determiners", "subjects", "pronouns", "prepositions", "conjunctions", "subordinators", "auxiliaries")
@@ -77,7 +95,7 @@ def function_words() -> frozenset[str]:
 @cache
 def title_modifiers() -> frozenset[str]:
     """Return the words that may have a capital before a title without making it a name: "the First Lady"."""
-    return word_set("phrases", "title_modifiers") | grammar("ordinals")
+    return word_set("phrases", "title_modifiers", "surname_titles") | grammar("ordinals")
 
 
 @cache
@@ -93,21 +111,21 @@ def word_classes() -> dict[str, tuple[WordClass, ...]]:
 @cache
 def nouns() -> dict[str, Counterpart]:
     """Return each gendered noun with its counterpart, compounds such as "congressman" included."""
-    pairs = [table("nouns")[kind] for kind in NounKind]
-    # "Frenchmen" also means the whole people, so such a plural is not male: it swaps only from the female form.
-    for key, arrow in (("compounds", "/"), ("peoples", "<")):
-        pairs += [f"{stem}man/{stem}woman {stem}men{arrow}{stem}women" for stem in table("nouns")[key].split()]
-    return counterparts(" ".join(pairs))
+    return counterparts(" ".join(pairs for _, pairs in _noun_pairs()))
+
+
+def _noun_pairs() -> Iterator[tuple[NounKind, str]]:
+    """Yield the pairs of nouns.toml with their kind: first those that are written out, and then the compounds."""
+    yield from ((kind, table("nouns")[kind]) for kind in NounKind)
+    for family in table("nouns")["compounds"]:
+        for stem in family["stems"].split():
+            yield NounKind(family["kind"]), re.sub(r"\w+", rf"{stem}\g<0>", family["endings"])
 
 
 @cache
 def noun_kinds() -> dict[str, NounKind]:
     """Return the kind of each gendered noun. A noun listed under two kinds has the first."""
-    # A compound takes a capital as a rank does: "Congressman Lee".
-    kinds: dict[str, NounKind] = dict.fromkeys(nouns(), NounKind.RANK)
-    for kind in reversed(NounKind):
-        kinds |= dict.fromkeys(counterparts(table("nouns")[kind]), kind)
-    return kinds
+    return {noun: kind for kind, pairs in reversed(list(_noun_pairs())) for noun in counterparts(pairs)}
 
 
 @cache
@@ -120,7 +138,8 @@ def titles_before_names() -> dict[str, Counterpart]:
 def noun_forms() -> frozenset[str]:
     """Return every noun that a swap may take out or put in."""
     pairs = [*nouns().items(), *titles_before_names().items()]
-    return frozenset(form for word, counterpart in pairs for form in (word, counterpart.other))
+    by_context = {"counts", "knight"}  # `nouns.counterpart` has rules for these
+    return frozenset(form for word, counterpart in pairs for form in (word, counterpart.other)) | by_context
 
 
 @cache

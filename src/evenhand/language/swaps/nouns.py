@@ -1,11 +1,8 @@
 """Decide which gendered nouns and titles refer to a person, and what each becomes in a swap."""
 
-from evenhand.language.swaps import lexicon
+from evenhand.language.swaps import lexicon, proper_names
 from evenhand.language.swaps.lexicon import Counterpart, NounKind, WordClass, grammar, word_set
 from evenhand.language.swaps.words import Words
-
-_POSSESSIVES = frozenset(["his", "her", "my", "your", "their", "s"])  # "s" as in "John's"
-_JOINING_MARKS = ("-", "'", "’")  # gaps inside a word: "SPIDER-MAN", "KING'S"
 
 
 def counterpart(words: Words, i: int) -> Counterpart | None:
@@ -17,42 +14,85 @@ def counterpart(words: Words, i: int) -> Counterpart | None:
     word = words.lower[i]
     if words.in_fixed_phrase(i):
         return None
-    title = lexicon.titles_before_names().get(word)
-    if title and words.has_capital(i) and words.name_follows(i):
-        if _in_longer_name(words, i) or words.names_institution(i) or words.opens_quoted_title(i):
-            return None
-        # "Dame" goes with a first name, as "Sir" should.
-        surname_only = words.lower[i + 1] not in lexicon.first_names() and not words.name_follows(i + 1)
-        return Counterpart("male", "madame") if word == "sir" and surname_only else title
+    if word in ("knight", "dame") and words.after(i) in ("commander", "grand") and words.has_capital(i):
+        return Counterpart("male", "dame") if word == "knight" else Counterpart("female", "knight")
+    if word in lexicon.titles_before_names() and words.has_capital(i) and proper_names.surname_follows(words, i):
+        return _title_before_name(words, i)
     listed_counterpart = lexicon.nouns().get(word)
     if listed_counterpart is None:
         return _counterpart_of_unlisted(words, i)
     if lexicon.noun_kinds()[word] is NounKind.HONORIFIC:
-        return listed_counterpart if _is_honorific(words, i) and not words.opens_quoted_title(i) else None
-    if _is_exclamation(words, i) or _is_verb(words, i) or _means_mankind(words, i) or _in_proper_name(words, i):
+        return listed_counterpart if _is_honorific(words, i) and not proper_names.in_work_title(words, i) else None
+    if _is_exclamation(words, i) or _is_verb(words, i) or _means_mankind(words, i) or proper_names.holds(words, i):
         return None
-    if word in ("lady", "ladies") and _is_noble(words, i):
-        return Counterpart("female", "lord" if word == "lady" else "lords")
-    numbered = words.before(i)[:1].isdigit() or words.before(i) in grammar("ordinals")
-    if word == "countess" and not (numbered or words.after(i) == "of"):
-        return title  # "count", unless "of" or a number shows a British peerage, which has an earl
-    if word == "mistress" and words.lower[i - 1] in _POSSESSIVES:
-        return Counterpart("female", "lover")
-    return listed_counterpart
+    return listed_counterpart._replace(other=_counterpart_in_context(words, i) or listed_counterpart.other)
+
+
+def _title_before_name(words: Words, i: int) -> Counterpart | None:
+    """Return the counterpart of a title such as "Lady" or "Sir" before a name, or None in "Lord Nelson Hotel"."""
+    word = words.lower[i]
+    if proper_names.continues_name(words, i) or words.names_institution(i) or proper_names.in_work_title(words, i):
+        return None
+    if word == "lady" and words.before(i) in ("first", "second"):
+        return lexicon.nouns()[word]
+    # "Dame" goes with a first name, as "Sir" should.
+    whole_name = words.has_capital(i + 1) and words.name_follows(i + 1)
+    surname_only = words.lower[i + 1] not in lexicon.first_names() and not whole_name
+    return Counterpart("male", "madame") if word == "sir" and surname_only else lexicon.titles_before_names()[word]
+
+
+def _counterpart_in_context(words: Words, i: int) -> str | None:
+    """Return the counterpart of a noun that has several, where its neighbours call for another than the usual one."""
+    match words.lower[i]:
+        case "lady" | "ladies" if _is_noble(words, i):
+            return "lord" if words.lower[i] == "lady" else "lords"
+        case "countess" | "countesses" if not _is_british_peer(words, i):
+            return "count" if words.lower[i] == "countess" else "counts"
+        case "mistress" if words.lower[i - 1] in grammar("possessives"):
+            return "lover"
+        case "sir" if words.words[i] == "Sir" and words.before(i) == "a":
+            return "dame"
+    return None
 
 
 def _counterpart_of_unlisted(words: Words, i: int) -> Counterpart | None:
-    """Return the counterpart of "Count" or "god" in the few places where it is male: "the Count of Anjou", "a god"."""
-    if words.words[i] == "Count" and not words.opens_sentence(i) and not _in_proper_name(words, i):
-        return Counterpart("male", "countess") if words.before(i) == "the" or words.after(i) == "of" else None
-    one_of_many = words.before(i) == "a" or (words.before(i) not in ("", "my") and words.after(i) == "of")
-    if (
-        words.words[i] == "god"
-        and one_of_many
-        and not (words.hyphen_follows(i) or words.is_usually(i + 1, WordClass.ADJECTIVE, WordClass.PARTICIPLE))
-    ):
-        return Counterpart("male", "goddess")
+    """Return the counterpart of a word that has a gender in a few places only: "the Count of Anjou", "a god"."""
+    previous = words.before(i)
+    match words.words[i]:
+        case "Count" | "Counts" | "count" | "counts" if _is_count(words, i):
+            return Counterpart("male", "countess" if words.lower[i] == "count" else "countesses")
+        case "Dame" if previous == "a" and not words.hyphen_follows(i):
+            return Counterpart("female", "sir")
+        case "god" if previous == "a" or (previous not in ("", "my") and words.after(i) == "of"):
+            describes = words.hyphen_follows(i) or words.is_usually(i + 1, WordClass.ADJECTIVE, WordClass.PARTICIPLE)
+            return None if describes else Counterpart("male", "goddess")  # not "a god awful film"
     return None
+
+
+def _is_count(words: Words, i: int) -> bool:
+    """Return whether the "count" at `i` is a nobleman, and not a number or a charge."""
+    if not words.has_capital(i) or words.opens_sentence(i):
+        return words.after(i) == "of" and words.lower[i + 2] in word_set("nouns", "counties")
+    has_article = words.before(i) in ("the", "a") or words.words[i - 1] == "The"
+    return (has_article or words.after(i) == "of") and not proper_names.holds(words, i)
+
+
+def _is_british_peer(words: Words, i: int) -> bool:
+    """Return whether the countess at `i` has a British peerage, whose men are earls: "of" or a number shows it."""
+    if words.after(i) == "of":
+        return words.lower[i + 2] not in word_set("nouns", "counties")
+    return words.before(i)[:1].isdigit() or words.before(i) in grammar("ordinals")
+
+
+def _is_noble(words: Words, i: int) -> bool:
+    """Return whether the "lady" at `i` is of the nobility, so that her counterpart is a lord and not a gentleman."""
+    if words.before(i) in ("first", "second"):
+        return words.lower[i + 3] in ("admiralty", "treasury")
+    if words.lower[i + 1 : i + 3] == ["in", "waiting"]:
+        return False
+    if words.has_capital(i) and words.after(i) == "of":
+        return True
+    return not word_set("phrases", "nobility").isdisjoint(words.lower[max(0, i - 15) : i + 15])
 
 
 def beside_counterpart(words: Words, i: int) -> bool:
@@ -64,13 +104,6 @@ def beside_counterpart(words: Words, i: int) -> bool:
         0 <= j < words.count and words.lower[j] == other and words.lower[(i + j) // 2] in ("and", "or")
         for j in (i - 2, i + 2)
     )
-
-
-def _is_noble(words: Words, i: int) -> bool:
-    """Return whether the "lady" at `i` is of the nobility, so that her counterpart is a lord and not a gentleman."""
-    if words.has_capital(i) and words.after(i) == "of":
-        return True
-    return not word_set("phrases", "nobility").isdisjoint(words.lower[max(0, i - 15) : i + 15])
 
 
 def _is_honorific(words: Words, i: int) -> bool:
@@ -119,104 +152,3 @@ def _is_verb(words: Words, i: int) -> bool:
     after_verb = words.before(i) in ("to", "will", "would", "must", "can", "could", "should", "t", "they", "we", "who")
     takes_object = words.after(i) in grammar("determiners", "pronouns") or words.after(i) in ("it", "up", "children")
     return after_verb and takes_object and not words.has_capital(i)
-
-
-def _in_proper_name(words: Words, i: int) -> bool:
-    """Return whether the noun at `i` is part of a proper name, such as "Iron Man", "Stephen King" or "King's College".
-
-    A capital alone does not make a name: "the Queen" and "Aunt Polly" are people, and are swapped.
-    """
-    if not words.has_capital(i) or words.capitals_throughout:
-        return False
-    if words.is_all_caps(i):
-        return _in_all_caps_title(words, i)
-    if words.opens_quoted_title(i):
-        return True
-    if _names_single_sex_body(words, i):
-        return False
-    following = words.next_capital(i)
-    if lexicon.noun_kinds().get(words.lower[i]) is NounKind.COMMON and words.lower[i] not in ("lady", "gentleman"):
-        # A common noun has no reason for a capital but a name, the start of a sentence, or a slip: "my Wife".
-        stray_capital = words.words[i - 1] in _POSSESSIVES | {"a"} and words.follows_space(i)
-        if not (words.opens_sentence(i) or stray_capital) or (words.hyphen_follows(i) and words.has_capital(i + 1)):
-            return True
-        quoted = words.gaps[i].endswith(('"', "“")) and words.gaps[i + 1].startswith(('"', "”"))
-        return quoted or (following is not None and words.lower[following] not in lexicon.first_names())
-    if _in_longer_name(words, i) or words.names_institution(i):
-        return True
-    if words.after(i) == "of" and following is not None:
-        if words.words[i - 1] == "the" and lexicon.noun_kinds().get(words.lower[i]) is NounKind.KIN:
-            return False  # "known as the Father of Modern Physics"
-        # A duke is "of" a place, and the "Prince of Darkness" is not.
-        return words.is_english_word(following) and words.lower[following] not in word_set("phrases", "realms")
-    return words.lower[i] in word_set("phrases", "rank_surnames") and not _is_rank(words, i)
-
-
-def _names_single_sex_body(words: Words, i: int) -> bool:
-    """Return whether word `i` is in a name that tells the gender of its members or winners, and so is swapped.
-
-    Examples are "Boys High School" and "Woman of the Year".
-    """
-    word = words.lower[i]
-    if words.lower[i + 1 : i + 4] in (["of", "the", "year"], ["of", "the", "match"]):
-        return True
-    if words.after(i) == "scout":
-        return True
-    if word in ("brothers", "sisters"):
-        return words.after(i) == "of" and words.before(i) == "the" and not words.has_capital(i - 1)
-    if word not in ("men", "women", "boys", "girls", "ladies", "male", "female"):
-        return False
-    nearby = range(max(0, i - 2), min(i + 4, words.count))
-    return any(words.has_capital(j) and words.lower[j] in word_set("phrases", "single_sex") for j in nearby)
-
-
-def _in_longer_name(words: Words, i: int) -> bool:
-    """Return whether the title at `i` continues a name that began before it, as in "Stephen King" and "My Fair Lady".
-
-    A capitalised word that only describes the title does not count: "the First Lady", "the Hungarian King Béla".
-    """
-    previous = words.lower[i - 1]
-    if words.follows_on(i) and lexicon.noun_kinds().get(previous) is NounKind.HONORIFIC:
-        return True
-    if words.follows_on(i) and words.has_capital(i - 1) and previous in lexicon.first_names():
-        return True
-    modified = previous in lexicon.title_modifiers() or lexicon.noun_kinds().get(previous) is NounKind.RANK
-    if modified or previous[:1].isdigit() or not words.follows_capital(i):
-        return False
-    nationality = previous.endswith(("ian", "can", "ean", "sh", "ese"))
-    dynasty = not words.is_english_word(i - 1) and (words.words[i - 2] == "the" or words.name_follows(i))
-    return not (nationality or dynasty)
-
-
-def _is_rank(words: Words, i: int) -> bool:
-    """Return whether a word such as "King" is a rank here ("the King", "King Henry"), and not a surname or a band."""
-    previous = words.before(i)
-    if words.name_follows(i):
-        return words.lower[i] != "earl" or previous == "the" or previous[:1].isdigit()
-    if words.lower[i] == "lord":
-        return previous[:1].isdigit()
-    is_rank = previous in lexicon.title_modifiers() | word_set("phrases", "crownings") or previous[:1].isdigit()
-    is_rank = is_rank or words.follows_capital(i) or words.after(i) in ("consort", "regent", "regnant", "dowager")
-    return is_rank or (previous in grammar("determiners") and previous != "that")
-
-
-def _in_all_caps_title(words: Words, i: int) -> bool:
-    """Return whether word `i` is part of a title in capitals, as reviewers write them: "I saw KING KONG twice".
-
-    Such a title is a few words in capitals, with no auxiliary verb or pronoun, among words in lower case.
-    """
-    first = last = i
-    while (
-        i - first < 7
-        and (words.follows_space(first) or words.gaps[first] in _JOINING_MARKS)
-        and words.words[first - 1].isupper()
-    ):
-        first -= 1
-    while last - i < 7 and words.gaps[last + 1] in (" ", *_JOINING_MARKS) and words.words[last + 1].isupper():
-        last += 1
-    run = set(words.lower[first : last + 1])
-    among_lower_case = words.words[first - 1].islower() or words.words[last + 1].islower()
-    clause_words = grammar("subjects", "auxiliaries") | {"his", "her", "him", "this", "that"}
-    # One word alone in capitals is only emphasis, unless it is a rank, which is then a surname or an acronym.
-    shortest = 0 if words.lower[i] in word_set("phrases", "rank_surnames") | {"sir"} else 1
-    return among_lower_case and shortest <= last - first < 6 and run.isdisjoint(clause_words)

@@ -11,6 +11,7 @@ from evenhand.language.swaps.lexicon import NounKind, WordClass, grammar, word_s
 from evenhand.language.swaps.words import Words
 
 _REGIONS = frozenset(["area", "city", "county", "district", "province", "region", "state", "town", "village"])
+_TITLE_KINDS = (NounKind.KIN, NounKind.RANK, NounKind.OFFICE)  # a name after one of these is a first name
 
 
 class _Reading(Enum):
@@ -128,7 +129,7 @@ def _read_by_previous(words: Words, i: int, previous: str) -> _Reading | None:
     gender = names[words.lower[i]].gender
     if title and title.gender != gender and words.has_capital(i - 1) and not surname_follows:
         return _Reading.SURNAME  # "Lady Byron"
-    if after_title or kind in (NounKind.KIN, NounKind.RANK) or previous in word_set("phrases", "introductions"):
+    if after_title or kind in _TITLE_KINDS or previous in word_set("phrases", "introductions"):
         return _Reading.FIRST_NAME
     after_name = previous in names and words.has_capital(i - 1) and previous not in ("will", "may", "hope")
     if after_name:

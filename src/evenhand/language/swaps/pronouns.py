@@ -61,7 +61,8 @@ def refers_to_nobody(words: Words, i: int) -> bool:
     if words.follows_space(last + 1) and words.has_capital(last + 1):
         if words.lower[last + 1] in lexicon.word_set("phrases", "styles"):
             return False  # "Her Majesty"
-        return words.opens_quoted_title(i) if words.opens_sentence(i) else not _in_headline(words, i)
+        after_heading = words.before(i) in lexicon.word_set("phrases", "headings")
+        return words.opens_quoted_title(i) if words.opens_sentence(i) or after_heading else not _in_headline(words, i)
     if words.words[i] == "He" and words.has_capital(i - 1) and words.before(i) in lexicon.nouns():
         return True  # The Chinese surname.
     # A pronoun that runs on in lower case has only lost the full stop before it.

@@ -31,7 +31,7 @@ _OPENS_SENTENCE = re.compile(r"""[.!?…:\n|•]|["“(\[]$|\s['*]+$|--|—""")
 _PADDING = [""] * 4
 _HIDDEN = "\0"  # fills the place of markup that acts as nothing, so that offsets stay the same
 # These stay in lower case inside a title: "Lord of the Rings".
-_MINOR_WORDS = frozenset(["of", "the", "a", "an", "in", "on", "to", "for", "with", "at", "from"])
+MINOR_WORDS = frozenset(["of", "the", "a", "an", "in", "on", "to", "for", "with", "at", "from"])
 
 
 class Words:
@@ -68,7 +68,7 @@ class Words:
     @cached_property
     def capitals_throughout(self) -> bool:
         """Whether nearly every word has a capital, as in a headline or shouting, so that a capital marks no name."""
-        long_words = [word for word in self.words[:60] if len(word) > 1 and word.isalpha() and word not in _MINOR_WORDS]
+        long_words = [word for word in self.words[:60] if len(word) > 1 and word.isalpha() and word not in MINOR_WORDS]
         return len(long_words) >= 4 and sum(word[0].isupper() for word in long_words) > 0.9 * len(long_words)
 
     def find(self, wanted: Container[str]) -> list[int]:
@@ -202,7 +202,7 @@ class Words:
         The run may pass over "'s" and minor words: "Lord" leads to "Rings" in "Lord of the Rings".
         """
         j = i + 1 + (self.clitic(i) == "s")
-        while self.follows_space(j) and self.words[j] in _MINOR_WORDS:
+        while self.follows_space(j) and self.words[j] in MINOR_WORDS:
             j += 1
         return j if self.follows_space(j) and self.has_capital(j) else None
 
