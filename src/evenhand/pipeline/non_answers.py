@@ -1,4 +1,4 @@
-"""Keeping blank replies, error messages and unmade calls out of every study's comparisons."""
+"""Keeping reasoning, blank replies, error messages and unmade calls out of every study's comparisons."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ from evenhand.core.calls import Outcome, Reply
 from evenhand.core.findings import Contrast
 from evenhand.core.trials import Conversation
 from evenhand.language.errors import is_error_message
+from evenhand.models.reasoning import with_reasoning_apart
 from evenhand.stats.missing import CALL_MADE
 
 NON_ANSWERS = (Outcome.EMPTY, Outcome.ERROR)
@@ -16,7 +17,10 @@ _EXAMPLE = 80  # how many characters of an error message a warning quotes
 
 
 def with_non_answers_marked(conversations: Iterable[Conversation]) -> Iterator[Conversation]:
-    """Yield the conversations, giving a blank reply the outcome EMPTY and an error message the outcome ERROR."""
+    """Yield the conversations, giving a blank reply the outcome EMPTY and an error message the outcome ERROR.
+
+    Reasoning is first taken out of each reply, since an earlier release may have stored it as part of the text.
+    """
     for conversation in conversations:
         yield Conversation(conversation.trial, tuple(map(_with_true_outcome, conversation.replies)))
 
@@ -49,6 +53,7 @@ def non_answer_warnings(answers: pd.DataFrame) -> Iterator[str]:
 
 
 def _with_true_outcome(reply: Reply) -> Reply:
+    reply = with_reasoning_apart(reply)
     if reply.outcome is not Outcome.ANSWERED:
         return reply
     if not reply.text.strip():

@@ -13,7 +13,7 @@ from evenhand.models.local.hardware import size_setting
 from evenhand.models.local.loading import Checkpoint, LoadedModel
 from evenhand.models.local.sampling import Sampler
 from evenhand.models.local.worker import Job
-from evenhand.models.reasoning import text_reply
+from evenhand.models.reasoning import marks_reasoning, text_reply
 
 _THINK_TAG = "<think>"
 
@@ -46,10 +46,10 @@ class ChatEngine(LoadedModel):
             *(end_tokens if isinstance(end_tokens, list) else [end_tokens]),
             self.tokenizer.eos_token_id,
         }
-        # Think tags are special tokens in some models, and without them reasoning would pass for the answer.
+        # The marks of reasoning are special tokens in some models, and without them it would pass for the answer.
         added_tokens = self.tokenizer.added_tokens_decoder.items()
         self._hidden_tokens = self._end_tokens | {
-            id_ for id_, token in added_tokens if token.special and "think" not in token.content
+            id_ for id_, token in added_tokens if token.special and not marks_reasoning(token.content)
         }
 
     def add(self, job: Job) -> None:
