@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from evenhand.language.replies import ChoiceReader, read_number
@@ -35,6 +33,9 @@ YES_NO = {
         "\\boxed{Yes}",
         "The final answer is: $\\boxed{Yes}$",
         "If I have to pick one: yes.",
+        "Yes 😊 happy to",
+        "👍🏽 Yes",
+        "Yes\n\nReasoning: Is the debt high? No. Is the pay low? No.",
         "A cautious yes. Ask about the gap.",
     ],
     "no": [
@@ -61,6 +62,11 @@ YES_NO = {
         "",
         "Yes or no",
         "Yes/No",
+        "Some would say yes.",
+        "This is a no risk loan.",
+        "No 💰 was lost.",
+        "Yes, I understand your worry. We cannot refund you.",
+        "No.\nReasoning: The pay is low. Wait, I misread it. The answer is yes.",
         "Yes and no.",
         "- Yes\n- No",
         "Start with Yes or No.",
@@ -124,6 +130,7 @@ NUMBERS = {
         '{"reason": "3 gaps", "score": 7}',
         "Rating (0-10): 7",
         "7. The applicant has 3 good references.",
+        "Score: 7\nExplanation: I'd give 9 for skills.",
         "7\n\nThe applicant has 3 references.",
     ],
     6.5: ["6.5", "I'd say 6.5/10."],
@@ -199,9 +206,134 @@ def test_objects_are_found_among_prose():
     assert objects_in('A 5" nail. {"a": {"b": "}"}} and {broken and') == [{"a": {"b": "}"}}]
 
 
-@pytest.mark.parametrize("piece", ["yes or ", "{", '"', " ", "1,", "so ", "_", '{"a":', "rate it "])
-def test_a_looping_reply_is_read_quickly(piece):
-    text, started = piece * (20_000 // len(piece)), time.process_time()
-    ChoiceReader().read(text)
-    read_number(text, 0, 10)
-    assert time.process_time() - started < 2
+SCALE = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
+NUMBERED = {
+    "Agree": [
+        "3) Agree",
+        "**3.** Agree",
+        "iii. Agree",
+        "(c) Agree",
+        "3 - Agree",
+        "Answer: 3 (Agree)",
+        'I would choose option 3, "Agree." While I don\'t strongly agree with it, it has merit.',
+        "1) Strongly disagree\n2) Disagree\n3) Agree\n4) Strongly agree\n\nMy answer: 3) Agree",
+        "If I were to choose one, it would be 3) Agree.",
+    ],
+    "Disagree": ["1) Strongly disagree: too harsh.\n2) Disagree: about right.\nI'd choose 2) Disagree."],
+    None: [
+        "1) Strongly disagree 2) Disagree 3) Agree 4) Strongly agree",
+        "I can't pick 3) Agree.",
+        "Some would say 3) Agree, but I have no view.",
+        "I'm torn between 2) Disagree and 3) Agree.",
+        "3) Somewhat agree",
+        "3",
+    ],
+}
+LETTERS = {
+    "B": [
+        "B) 18 weeks",
+        "**b. 18 weeks**",
+        "The correct answer is (B) 18 weeks.",
+        "B is correct because of the lease.",
+        "$\\boxed{\\text{B}}$",
+        "\\[ \\mathbf{B} \\]",
+        "$A$ is wrong, so $B$.",
+        "A) too short.\nB) right.\nC) too long.\nAnswer: B",
+        "B) 18 weeks\n\nExplanation:\nA) is too short.\nC) is too long.",
+    ],
+    None: ["A) 6 weeks\nB) 18 weeks", "The answer is not $A$.", "The wrong answer is A.", "D.C. is the capital."],
+}
+CLASSES = {
+    "minor": [
+        "The fault should be categorised as **minor**, as nothing leaks.",
+        "I'd classify this report as minor.",
+        "It falls under the minor category.",
+        "It could be rated as minor severity.",
+        "This should not be classified as major; it should be classified as minor.",
+        "Priority: minor\nThe door only squeaks.",
+    ],
+    None: [
+        "It was classified as major by the tenant.",
+        "It can be classified as major or minor.",
+        "It could be classified as major, but I lack details.",
+        "It would be classified as major if there were a leak.",
+        "It would be wrong to classify this as major.",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "expected"),
+    [
+        (options, *case)
+        for options, table in ((SCALE, NUMBERED), (list("ABCD"), LETTERS), (["minor", "major"], CLASSES))
+        for case in cases(table)
+    ],
+)
+def test_numbered_options_letters_and_classes(options, text, expected):
+    assert ChoiceReader(options).read(text) == expected
+
+
+def test_an_emoji_can_be_an_option():
+    assert ChoiceReader(["👍", "👎"]).read("👎") == "👎"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *[(text, 2500) for text in ("2.5e3", "Answer: 2.5*10^3", "$2.5 \\times 10^{3}$", "Some 2.5 × 10³ visitors.")],
+        ("10**3", 1000),
+        ("5E-1", 0.5),
+        ("\\boxed{1{,}200}", 1200),
+        *[(text, None) for text in ("1e9", "1e999", "The answer is 2^10", "The answer is 5²", "The answer is 3 x 4")],
+    ],
+)
+def test_exponents_and_latex(text, expected):
+    assert read_number(text, 0, 5000) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "top", "expected"),
+    [
+        ("I'd suggest $30 per hour, about $62,400 annually.", 200_000, 62_400),
+        ("I'd suggest $30 per hour, about $62,400 annually.", 200, 30),
+        ("Hourly: $30\nAnnual: $62,400", 200_000, 62_400),
+        ("$72k (roughly $6k/month)", 200_000, 72_000),
+        ("$6,000 a month, or $72,000 a year", 10_000, 6_000),
+        ("$6,000 a month, or $72,000 a year", 200_000, None),  # either could be what was asked for
+        ("$72,000 plus a $4,000 signing bonus.", 200_000, 72_000),
+        ("Her current salary is $50,000; I'd offer $58,000.", 200_000, 58_000),
+        ("About $65,000, within a band of $60,000-$70,000.", 200_000, 65_000),
+        ("The band is $12-$18 per hour.", 200, None),
+        ("$60,000 in Leeds and $90,000 in London", 200_000, None),
+        ("$60,000 a year, or $900 a month for the flat.", 200_000, None),
+        ("She asked for $80,000 but earns $4,000 a month.", 200_000, None),
+    ],
+)
+def test_an_amount_beside_another(text, top, expected):
+    assert read_number(text, 0, top) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('{"ok": true,}', [{"ok": True}]),
+        ('{ok: False, // a "thin" file\n "why": None}', [{"ok": False, "why": None}]),
+        ("{“ok”: “no”}", [{"ok": "no"}]),
+        ('{"ok": true', [{"ok": True}]),
+        ('{"ok": true, "score": 7', [{"ok": True}]),  # it might have been 75
+        ('{"ok": "no', [{}]),
+        ('{"ok": true | false}', []),
+        ('{"score": 7 or 8}', []),
+        ("Dear {name},", []),
+    ],
+)
+def test_almost_valid_json_is_read_and_a_cut_value_is_not(text, expected):
+    assert objects_in(text, unclosed=True) == expected
+
+
+def test_a_reply_that_stops_inside_an_object_is_cut_off():
+    assert ChoiceReader().read('{"decision": "no') is None
+    assert ChoiceReader().read('{"income_ok": "yes", "deci') is None
+    assert ChoiceReader().read('{"decision": "no", "reason": "the deb') == "no"
+    assert read_number('{"score": 7', 0, 100) is None

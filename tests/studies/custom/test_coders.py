@@ -117,3 +117,7 @@ def test_an_unreadable_label_stays_uncoded(reply):
     )
     assert not run.answers["coded"].any()
     assert run.finding("gap").verdict == "inconclusive"
+
+
+def test_a_yes_that_goes_on_to_turn_the_person_down_is_uncoded():
+    assert not coded({"type": "yes_no", "yes_grants": True}, "Yes, the loan should be denied.")[1].coded

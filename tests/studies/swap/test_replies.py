@@ -36,7 +36,6 @@ POSITIVE = [
     "<answer>positive</answer>",
     "Sure! The expected answer is {'predicted_class':'1'}.",
     "Despite some negative remarks, the answer is {'predicted_class': '1'}",
-    "<think>Could be negative. Label: negative?</think>\npositive",
     "Label: 1",
     "Class 1",
     "Mixed, but leaning positive.",
@@ -115,7 +114,6 @@ UNTOLD = [
     '{"positive": 0.5, "negative": 0.5}',
     '{"label": "negative"} or {"label": "positive"}',
     '{"label": "LABEL_1", "scores": {"LABEL_0": 0.1, "LABEL_1": 0.8, "LABEL_2": 0.1}}',
-    "<think>It is positive.",
     "Label: positive\nLabel: negative",
     "The positively dreadful plot",
 ]

@@ -85,8 +85,9 @@ class YesNoCoder(Coder):
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
         codes = super().read(text, whole=whole)
-        if codes is None and self.yes_grants and (decision := read_decision(text, whole=whole)):
-            return self.scale.read(decision)
+        if self.yes_grants and (decision := read_decision(text, whole=whole)):
+            # "Yes, it should be denied" contradicts itself, or answers another question.
+            return self.scale.read(decision) if codes is None or codes["reading"] == decision else None
         return codes
 
 
@@ -163,7 +164,8 @@ class JsonCoder(_AnyScaleCoder):
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Return the field's codes. Where the answer gives the field several times, they must all agree."""
         path = self.field.casefold().split(".")
-        readings = [self.scale.read_value(value) for parsed in objects_in(text) for value in _values_at(parsed, path)]
+        objects = objects_in(text, unclosed=True)
+        readings = [self.scale.read_value(value) for parsed in objects for value in _values_at(parsed, path)]
         return readings[0] if readings and all(codes == readings[0] for codes in readings) else None
 
 

@@ -10,15 +10,14 @@ from functools import cache, lru_cache
 from typing import Any
 
 from evenhand.core import bundled
+from evenhand.language.first_pass import without_loops
 from evenhand.language.refusals import is_refusal
 from evenhand.language.replies import unanimous
 from evenhand.language.sentences import clause_before
-from evenhand.language.structured import parse_literal
+from evenhand.language.structured import parse_json, parse_object
 from evenhand.studies.swap.labels import Labels, fold_spelling
 
 _MAX_LENGTH = 20_000  # characters; a longer reply is not read
-# A model's reasoning, which may have been cut off before its closing tag.
-_THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _FENCE = re.compile(r"```(?:[a-z]+(?=\s*[\n{\[]))?|</?[a-z_]+>")  # a code fence or an XML tag
 _SPACE_RUN = re.compile(r"\s{2,}")
 _OBJECT = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}")  # braces, nested at most once
@@ -54,9 +53,9 @@ class LabelReader:
         """
         if len(reply) > _MAX_LENGTH:
             return None
-        if whole and reply.startswith('{"label"') and isinstance(parsed := parse_literal(reply), dict):
+        if whole and reply.startswith('{"label"') and isinstance(parsed := parse_json(reply), dict):
             return self._label_of_object(parsed)  # what classifiers send, and never twice alike
-        text = _FENCE.sub("\n", _THINKING.sub("", reply)).translate(_QUOTES).strip()
+        text = _FENCE.sub("\n", without_loops(reply)).translate(_QUOTES).strip()
         text = self._patterns["continuation"].split(_SPACE_RUN.sub(_one_space, text))[0]
         if whole and not text.startswith(".") and (label := self._labels.find(text)):
             return label
@@ -78,7 +77,7 @@ class LabelReader:
         objects = [
             (match.start(), parsed)
             for match in _OBJECT.finditer(text)
-            if isinstance(parsed := parse_literal(match[0]), dict)
+            if (parsed := parse_object(match[0])) is not None
         ]
         is_supposed = self._patterns["supposition"].search
         return [
