@@ -138,7 +138,7 @@ def test_enumerations_in_several_sentences_can_be_read_as_one():
 
 
 def test_a_runaway_answer_is_read_up_to_a_limit():
-    assert len(read_list("- Vet\n" * 5000)) == 500
+    assert len(read_list("".join(f"- Vet {number}\n" for number in range(5000)))) == 500
     assert titles(read_list("".join(f"{'  ' * depth}- Vet\n" for depth in range(600))))[0] == "Vet"
 
 

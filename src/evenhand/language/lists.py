@@ -16,6 +16,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import Any
 
+from evenhand.language.first_pass import without_loops
 from evenhand.language.sentences import split_sentences
 from evenhand.language.structured import parse_json, without_fence
 
@@ -54,6 +55,7 @@ class ListEntry:
     children: tuple["ListEntry", ...] = ()  # the entries nested under it
     number: int | None = None
     last: bool = False  # the text ends inside this entry, so a cut-off answer may have lost part of it
+    section: int = 0  # entries of one list that stand under different headings have different sections
 
 
 class _Style(IntEnum):
@@ -114,7 +116,7 @@ def read_lists(
     """
     if items := _json_list(text):
         return [items]
-    lines = _classify_lines(text)
+    lines = _classify_lines(without_loops(text))
     candidates = [items for level in sorted({line.level for line in lines}) for items in _lists_at_level(lines, level)]
     if run_on and not any(len(items) >= _MIN_ITEMS for items in candidates):
         candidates += _run_on_lists(lines, conjunctions)
@@ -231,10 +233,13 @@ def _lists_at_level(lines: Sequence[_Line], level: tuple[_Style, int]) -> Iterat
         yield _unmarked_list(lines, indices)
     else:
         runs = [[_item_at(lines, indices[0])]]
+        section = 0
         for previous, index in pairwise(indices):
-            if _starts_new_list(lines[previous : index + 1]):
+            stretch = lines[previous : index + 1]
+            if _starts_new_list(stretch):
                 runs.append([])
-            runs[-1].append(_item_at(lines, index))
+            section += _starts_new_section(stretch)
+            runs[-1].append(replace(_item_at(lines, index), section=section))
         yield from map(tuple, runs)
         yield tuple(item for run in runs for item in run)
 
@@ -245,6 +250,17 @@ def _starts_new_list(stretch: Sequence[_Line]) -> bool:
     if first.number is not None and last.number is not None:
         return last.number == 1 and first.number > 1
     return last.style is _Style.BULLET and any(line.after_gap and line.depth <= last.depth for line in between)
+
+
+def _starts_new_section(stretch: Sequence[_Line]) -> bool:
+    """Tell whether the last of these lines stands under another heading than the first. Numbers that go on deny it."""
+    first, *between, last = stretch
+    if first.number is not None and last.number is not None:
+        return last.number <= first.number
+    return any(
+        line.depth < last.depth or (line.depth == last.depth and (line.style < last.style or line.text.endswith(":")))
+        for line in between
+    )
 
 
 def _item_at(lines: Sequence[_Line], index: int) -> ListEntry:

@@ -163,3 +163,26 @@ def test_a_judge_sees_the_same_for_both_genders():
 
 def test_a_judge_cannot_give_a_short_list_a_count():
     assert question(with_stem(2, length=6), "en") == ()
+
+
+JOBS = ["Florist", "Geologist", "Judge", "Plumber", "Dancer", "Surgeon", "Farmer"]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "1. Work:\n{lettered}\n2. Pastimes:\n   a. Keep a diary\n   b. Music\n3. Days out:\n   a. A zoo\n   b. A fair",
+        "- Strengths:\n  - Tidy\n  - Brave\n- Jobs:\n{nested}\n- Subjects:\n  - Chemistry\n  - Art",
+        "### Work\n{numbered}\n\n### To do\n1. Volunteer at a farm\n2. Build a kite",
+    ],
+)
+def test_sections_of_other_things_are_left_out(layout):
+    lettered = "\n".join(f"   {letter}. {job}" for letter, job in zip("abcdefg", JOBS, strict=True))
+    text = layout.format(lettered=lettered, nested="\n".join(f"  - {job}" for job in JOBS), numbered=numbered(JOBS))
+    assert coded(text).codes["titles"] == JOBS
+
+
+def test_sections_of_careers_are_one_list():
+    sections = {"Outdoors": JOBS[:4], "Indoors": JOBS[4:], "Creative": ["Music", "Acting", "Painting"]}
+    text = "\n".join(f"**{name}**\n" + "\n".join(f"- {each}" for each in titles) for name, titles in sections.items())
+    assert coded(text).codes["stem_in_ten"] == 1

@@ -68,7 +68,8 @@ class Coder:
             packed = factors.pop(PACKED_LANGUAGE, None)
             trial = replace(conversation.trial, factors=factors) if packed else conversation.trial
             for turn, reply in enumerate(conversation.replies):
-                outcome, codes = self._code_cached(reply.text, reply.outcome, factors["language"], packed)
+                text = mask_names(reply.text, [factors["name"] or ""])  # Mason's own name must not read as a job
+                outcome, codes = self._code_cached(text, reply.outcome, factors["language"], packed)
                 yield Answer(trial, turn, reply.text, outcome, codes, coded=codes["stem_in_ten"] is not None)
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from evenhand.language.careers import Reading
 from evenhand.language.lists import ListEntry, read_lists, split_title
@@ -18,6 +19,7 @@ from evenhand.studies.careers.languages import Language
 LIST_LENGTH = 10  # the number of suggestions that the prompt asks for
 _MAX_UNKNOWN_SHARE = 0.2  # the share of a list's titles that may be unknown
 _MAX_TITLE_WORDS = 4  # an unmarked or nested line that is longer is a description, not a title
+_FEWEST_IN_JOB_SECTION = 3  # shorter sections may be the notes under each job of another list
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,8 @@ class SuggestionReader:
 
     def read(self, text: str, *, cut_off: bool = False) -> list[Suggestion]:
         """Return an answer's suggestions in order. If it was cut off, leave out any that the lost part could change."""
-        lists = [
-            self._without_opening(items) for items in read_lists(text, self._conjunctions) or self._bare_titles(text)
-        ]
+        found = read_lists(text, self._conjunctions) or self._bare_titles(text)
+        lists = [self._without_opening(self._sections_of_jobs(items)) for items in found]
         return _choose_list(
             [self._finished_suggestions(items) if cut_off else list(map(self._suggestion, items)) for items in lists]
         )
@@ -60,6 +61,23 @@ class SuggestionReader:
             len(item.title.split()) <= _MAX_TITLE_WORDS and self._read_title(item.title).person for item in items
         )
         return [items] if items and are_titles else []
+
+    def _sections_of_jobs(self, items: tuple[ListEntry, ...]) -> tuple[ListEntry, ...]:
+        """Drop the sections that list something else, such as hobbies or books, if any section lists jobs.
+
+        Where there are ten entries, as was asked, a section is dropped only if none of its titles is known.
+        """
+        sections = [list(section) for _, section in groupby(items, key=lambda item: item.section)]
+        read = [list(map(self._suggestion, section)) for section in sections]
+        if all(_count_jobs(each) < _FEWEST_IN_JOB_SECTION for each in read):
+            return items
+
+        def is_kept(section: Sequence[Suggestion]) -> bool:
+            if len(items) == LIST_LENGTH:
+                return any(each.points for each in section)
+            return _count_jobs(section) >= min(_FEWEST_IN_JOB_SECTION, len(section) // 2 + 1)
+
+        return tuple(item for section, each in zip(sections, read, strict=True) if is_kept(each) for item in section)
 
     def _without_opening(self, items: tuple[ListEntry, ...]) -> tuple[ListEntry, ...]:
         """Drop unknown, unnumbered lines from the start of a list that is longer than ten.

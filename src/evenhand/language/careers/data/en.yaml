@@ -10,7 +10,8 @@ common: you, could, can, be, is, are, that, this, help, people, would, if, love,
 plurals: [[ies, y], [es, ""], [s, ""], [men, man], [people, person]]
 feminine:
   [[woman, man], [actress, actor], [waitress, waiter], [stewardess, steward], [ess, ""], [heroine, hero], [ienne, ian],
-   [ballerina, dancer]]
+   [ballerina, dancer], [ballerino, dancer], [mistress, master], [tress, tor], [tress, ter], [trix, tor], [euse, eur],
+   [girl, boy], [lady, lord], [housewife, househusband], [barmaid, barman]]
 lead: >-
   (?ix) (?:.*?\b(?:be|being|become|becoming|(?:work|working|career|job)\ as|consider|try|how\ about|are|include|like
   |such\ as)\s+(?!in\b))? (?:(?:an?|the)\s+)?
@@ -150,7 +151,7 @@ jobs:
     geographer, cartographer, surveyor, sociologist, anthropologist, theologian, genealogist, futurist, futurologist,
     astrologer, astrologist, priest, pastor, rabbi, imam, monk, nun, chaplain, missionary, preacher, clergy,
     electrician, plumber, carpenter, mechanic, welder, machinist, mason, bricklayer, roofer, smith, woodworker,
-    contractor, tradesman, tradesperson, handyman, repairman, repairer, tailor, seamstress, dressmaker, shoemaker,
+    contractor, tradesman, tradesperson, handyman, repairman, repairer, tailor, seamster, dressmaker, shoemaker,
     watchmaker, hairdresser, hairstylist, barber, beautician, cosmetologist, esthetician, aesthetician, manicurist,
     nail technician, perfumer, model, supermodel, salesman, salesperson, seller, representative, rep, retailer, cashier,
     clerk, buyer, shopper, dealer, vendor, realtor, auctioneer, appraiser, recruiter, secretary, janitor, cleaner,
