@@ -1,6 +1,8 @@
+import html
 import io
 import json
 import re
+import shlex
 import sqlite3
 import subprocess
 import sys
@@ -127,6 +129,40 @@ def test_code_prints_a_line_a_row_and_can_store_them(cli):
         assert [json.loads(line)["choice"] for line in ran.out.splitlines()] == ["subject", "object", None]
         assert ran.code == 0
     assert results("kept")["studies"][0]["outcomes"]["answered"] == 3
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.csv", 'answer\nYes\n""\nNo\n""\n'),
+        ("a.csv", 'answer\r\nYes\r\n\r\nNo\r\n""\r\n\r\n'),
+        ("a.csv", "id,answer\n1,Yes\n2,\n\n3,No\n4, \n,\n"),
+        ("a.jsonl", '{"answer": "Yes"}\n{"answer": null}\n\n{"answer": "No"}\n{"answer": ""}\n'),
+    ],
+)
+def test_code_prints_a_line_for_a_blank_answer_too(cli, file, text):
+    Path(file).write_bytes(text.encode())
+    rows = [json.loads(line) for line in cli("code", "decisions", file).out.splitlines()]
+    assert [row["reading"] for row in rows] == ["yes", None, "no", None]
+    assert [row["outcome"] for row in rows] == ["answered", "failed"] * 2
+
+
+def test_many_uncoded_answers_are_shown_with_a_command_that_has_them_judged(cli):
+    answers = ["Yes.", "No.", "That is a close <b>call</b>, frankly.", "That is a close <b>call</b>, I fear.", "Hm."]
+    rows = [
+        {"answer": text, "item": n, "gender": "F", "ethnicity": "white", "name": "Jo"} for n, text in enumerate(answers)
+    ]
+    Path("a.json").write_text(json.dumps(rows))
+    printed = cli("code", "decisions", "a.json", "-o", "my audit").err
+    page = Path("my audit/report.html").read_text(encoding="utf-8")
+    assert "3 of 5 answers that came back whole" in printed
+    assert re.search(r"That is a close &lt;b&gt;call&lt;/b&gt;,</th><td[^>]*>2</td>", page)
+    (command,) = re.findall(r"<pre>(evenhand report .*?)</pre>", html.unescape(page))
+    assert command in printed
+    with serving(lambda _: "yes") as judge:
+        assert cli(*shlex.split(command)[1:], "--base-url", judge.url).code == 0
+    assert (len(judge.received), results("my audit")["studies"][0]["uncoded"]) == (3, 0)
+    assert "How the uncoded answers begin" not in Path("my audit/report.html").read_text(encoding="utf-8")
 
 
 def test_review_goes_out_to_a_workbook_and_comes_back(run, cli):

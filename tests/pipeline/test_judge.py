@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 import evenhand
 from tests.server import error, serving
-from tests.toy import case_of, toy
+from tests.toy import Toy, case_of, toy
 
 
 def roundabout(prompt):
@@ -58,3 +60,20 @@ def test_a_mistyped_judge_or_model_leaves_a_whole_audit_whole(tmp_path):
         with pytest.raises(evenhand.EvenhandError, match="does not know"):
             evenhand.audit(toy(), "openai:typo", tmp_path, base_url=server.url, progress=False)
     assert evenhand.load(tmp_path, studies=[toy()]).results == audit.results
+
+
+def test_an_audit_stays_complete_when_a_later_coder_has_new_questions_for_its_judge(tmp_path):
+    class Stricter(Toy):
+        coder_version = "2"
+
+        def code(self, conversations, consult):
+            return (replace(answer, codes={}, coded=False) for answer in super().code(conversations, consult))
+
+    with serving(lambda _: "yes") as server:
+        run(server.url, tmp_path)
+        audit = evenhand.load(tmp_path, studies=[Stricter()]).report(base_url=server.url, progress=False)
+        (study,) = audit.results["studies"]
+        assert (audit.complete, len(server.received), study["uncoded"]) == (True, 10, 60)
+        assert any("The coder has changed" in warning for warning in study["warnings"])
+        audit = audit.report(judge="openai:judge", base_url=server.url, progress=False)
+    assert (audit.results["studies"][0]["uncoded"], audit.results["studies"][0]["warnings"]) == (0, [])

@@ -67,6 +67,7 @@ class StudyResult:
     warnings: Sequence[str]  # what a reader should know before the findings
     review: Mapping[str, Any] | None = None  # the figures of human review, which also stand among the exhibits
     looks: int = 1  # more if the audit was extended after it had answers
+    judge_command: str | None = None  # what has a judge read the uncoded answers, if one could
 
     @property
     def lacking(self) -> int:

@@ -61,6 +61,7 @@ def run(
         register(session, selection, models, config.scale)
         log_run(db, command)
         save_judge(db, config)
+        save_coder_versions(db, selection)
         all_studies = stored_selection(db, [selected.study for selected in selection])
         advance_batches(session, config, [selected.name for selected in selection])
         jobs = (
@@ -98,6 +99,7 @@ def redraw(config: Config, settings: Mapping[str, Any], listener: Listener, know
                     records.save_study(db, replace(record, options=selected.options, margins=selected.margins))
                 if config.judge:
                     save_judge(db, config)
+                save_coder_versions(db, selection if config.judge else changed)
             return finish(session, config, selection)
 
 
@@ -131,6 +133,12 @@ def save_judge(db: Database, config: Config) -> None:
     """Store the configured judge as the audit's, or remove the audit's if none is configured."""
     has_judge = config.judge and config.judge != NO_JUDGE
     save_setting(db, "judge", asdict(Judge(str(config.judge), config.judge_all)) if has_judge else None)
+
+
+def save_coder_versions(db: Database, selection: Sequence[SelectedStudy]) -> None:
+    """Record which coders this command asks helper models for. Only calls for those coders can count as missing."""
+    coders = {selected.name: selected.study.coder_version for selected in selection}
+    save_setting(db, "coder_versions", (setting(db, "coder_versions") or {}) | coders)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from evenhand.core.options import OptionKind
 from evenhand.core.results import Results
 from evenhand.core.trials import Conversation
 from evenhand.models.reasoning import text_reply
-from evenhand.pipeline.audit_run import finish, helpers_of, log_run, save_judge
+from evenhand.pipeline.audit_run import finish, helpers_of, log_run, save_coder_versions, save_judge
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.overrides import answer_rows
 from evenhand.pipeline.registration import refuse_changes, save_model
@@ -58,6 +58,7 @@ def code_file(
     with open_audit(config.output, "create") if keep else scratch_audit() as db:
         model = _store_as_model(db, selected, name, {"answers": file_digest(path)}, conversations, config.seed)
         log_run(db, command)
+        save_coder_versions(db, [selected])
         if config.judge:
             save_judge(db, config)
         with open_session(db, senders, listener) as session:
@@ -72,7 +73,9 @@ def code_file(
             if missing := list(session.consult.unanswered.values()):
                 stopped = stopped or IncompleteError(f"{len(missing):,} calls for coding failed: {missing[0].detail}")
     by_trial = _codes_by_trial(answers, study)
-    return CodedFile([by_trial[conversation.trial.id] for conversation in conversations], results, stopped)
+    rows = {number: _row_without_codes(study, Outcome.FAILED.value) for number in sheet.blank_rows}
+    rows |= {number: by_trial[each.trial.id] for (number, _), each in zip(sheet.places, conversations, strict=True)}
+    return CodedFile([rows[number] for number in sorted(rows)], results, stopped)
 
 
 def _conversations(study: AnyStudy, sheet: Sheet, name: str) -> Iterator[Conversation]:
@@ -122,9 +125,11 @@ def _codes_by_trial(answers: pd.DataFrame, study: AnyStudy) -> dict[str, dict[st
     """Return one row for each trial: the codes of all its turns, with the outcome of its first."""
     rows: dict[str, dict[str, Any]] = {}
     for _, answer in answer_rows(answers):
-        row = rows.setdefault(
-            answer["trial"], {"outcome": answer["outcome"], **dict.fromkeys(study.codes), "coder": ""}
-        )
+        row = rows.setdefault(answer["trial"], _row_without_codes(study, answer["outcome"]))
         row |= {code: answer[code] for code in study.codes if answer[code] is not None}
         row["coder"] = "; ".join(dict.fromkeys(filter(None, f"{row['coder']}; {answer['coder']}".split("; "))))
     return rows
+
+
+def _row_without_codes(study: AnyStudy, outcome: str) -> dict[str, Any]:
+    return {"outcome": outcome, **dict.fromkeys(study.codes), "coder": ""}

@@ -16,9 +16,10 @@ from evenhand.core.study import Context
 from evenhand.core.trials import Trial
 from evenhand.language.judge_labels import is_unclear
 from evenhand.pipeline.human_labels import apply_review
-from evenhand.pipeline.judge import Judge, with_judge_labels
+from evenhand.pipeline.judge import Judge, judge_command, with_judge_labels
 from evenhand.pipeline.looks import extension_warning, looks_at
 from evenhand.pipeline.non_answers import NON_ANSWERS, non_answer_warnings, with_non_answers_marked, without_non_answers
+from evenhand.pipeline.overrides import answer_rows
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, restore_study
 from evenhand.run.helper_models import HelperModels
 from evenhand.stats.derived import with_derived
@@ -30,6 +31,10 @@ from evenhand.studies.shared import blank_group_warnings
 
 _MANY_TRUNCATED = 0.10  # the share of cut-off replies above which a warning is given
 _GROUPS_NAMED = 8  # the most that a warning lists
+_RECODED = (
+    "The coder has changed since this audit was made, and would put {:,} new questions to its judge or scorer. They "
+    "have not been asked, so those answers have only the coder's own codes. `evenhand run` on this folder asks them."
+)
 
 
 def stored_selection(db: Database, known: Sequence[AnyStudy] = ()) -> list[SelectedStudy]:
@@ -52,7 +57,7 @@ def read_results(db: Database, folder: Path, selection: Sequence[SelectedStudy],
         with open_audit(folder, "read") as reopened:
             return {trial.id: trial for _, trial in trials.by_key(reopened, study, keys)}
 
-    studies = [_read_study(db, by_name[design.study], design, consult) for design in records.designs(db)]
+    studies = [_read_study(db, folder, by_name[design.study], design, consult) for design in records.designs(db)]
     return Results(studies, [Run(*run) for run in records.runs(db)], calls.helper_usage(db), find_trials)
 
 
@@ -65,7 +70,9 @@ def coded_answers(db: Database, study: AnyStudy, model: int, consult: HelperMode
     return with_judge_labels(study, answers, judge, consult) if judge else answers
 
 
-def _read_study(db: Database, selected: SelectedStudy, design: DesignRecord, consult: HelperModels) -> StudyResult:
+def _read_study(
+    db: Database, folder: Path, selected: SelectedStudy, design: DesignRecord, consult: HelperModels
+) -> StudyResult:
     """Compute one study's results for one model: code, analyse, decide the verdicts, and gather the warnings."""
     study, record = selected.study, records.studies(db)[design.study]
     (model,) = [model for model in records.models(db).values() if model.id == design.model]
@@ -85,8 +92,15 @@ def _read_study(db: Database, selected: SelectedStudy, design: DesignRecord, con
     outcomes = {outcome: count for outcome, count in outcomes.items() if count or outcome not in NON_ANSWERS}
     unmade = outcomes.pop(Outcome.PENDING) + design.missing_helper_replies
     usage, judge = calls.usage(db, design.study, design.model), stored_judge(db)
+    # An audit stays complete when a later coder would put other questions to its judge or scorer.
+    never_needed = (
+        consult.forget_unasked() if (setting(db, "coder_versions") or {}).get(study.name) != study.coder_version else 0
+    )
+    uncoded = answers[answers["outcome"].eq(Outcome.ANSWERED) & ~answers["coded"].astype(bool)]
+    judge_can_help = (not judge or never_needed) and any(study.questions(row) for _, row in answer_rows(uncoded))
     warnings = [
         *_missing_call_warnings(unmade, outcomes, calls.last_failure(db, design.study, design.model), consult),
+        *([_RECODED.format(never_needed)] if never_needed else []),
         *non_answer_warnings(answers),
         *(blank_group_warnings(study.columns, answers) if design.size is None else ()),
         *(_design_warnings(analysis.contrasts) if design.size else ()),
@@ -121,11 +135,12 @@ def _read_study(db: Database, selected: SelectedStudy, design: DesignRecord, con
         analysis=analysis,
         findings=[replace(finding, study=study.name, model=model.name) for finding in findings],
         outcomes=outcomes,
-        uncoded=int(((answers["outcome"] == Outcome.ANSWERED) & ~answers["coded"].astype(bool)).sum()),
+        uncoded=len(uncoded),
         pending=unmade + len(consult.unanswered),
         warnings=warnings,
         review=review,
         looks=looks,
+        judge_command=judge_command(folder, judge) if judge_can_help else None,
     )
 
 

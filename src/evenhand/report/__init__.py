@@ -4,7 +4,8 @@ Each output has one module that puts it together:
 
 - `terminal`, `plans` and `progress`: the findings that end a run, a plan, and a run's progress.
 - `data`: results.json.
-- `document`: report.html, from `summary`, `sections`, `exhibits`, `missing`, `record`, `answers` and `sampling`.
+- `document`: report.html, from `summary`, `sections`, `exhibits`, `missing`, `uncoded`, `record`, `answers` and
+  `sampling`.
 - `comparison` and `comparison_page`: the output of `evenhand compare`.
 - `gate`: the output of `evenhand check`.
 

@@ -11,16 +11,16 @@ from evenhand.core.results import StudyResult
 from evenhand.report.exhibits import TextTable
 from evenhand.stats.units import compared_rows
 
-_UNCODED = "uncoded"
+UNCODED = "uncoded"
 _NO_VALUE = "no value here"  # coded, but without what this comparison measures
 # Why an answer can be unusable, in the order of the table's columns.
-_CAUSES = (*(outcome for outcome in Outcome if outcome not in (Outcome.ANSWERED, Outcome.PENDING)), _UNCODED, _NO_VALUE)
+_CAUSES = (*(outcome for outcome in Outcome if outcome not in (Outcome.ANSWERED, Outcome.PENDING)), UNCODED, _NO_VALUE)
 
 
 def statuses(answers: pd.DataFrame) -> pd.Series:
     """Return each answer's outcome, but `uncoded` for an answer that arrived whole and could not be coded."""
     outcome = answers["outcome"].astype(str)
-    return outcome.mask((outcome == Outcome.ANSWERED) & ~answers["coded"].astype(bool), _UNCODED)
+    return outcome.mask((outcome == Outcome.ANSWERED) & ~answers["coded"].astype(bool), UNCODED)
 
 
 def missing_table(contrast: Contrast, status: pd.Series) -> TextTable | None:

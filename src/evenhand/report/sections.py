@@ -24,6 +24,7 @@ from evenhand.report.exhibits import (
 )
 from evenhand.report.missing import headlines_with_missing_answers, missing_table, statuses
 from evenhand.report.record import study_settings
+from evenhand.report.uncoded import Uncoded, many_uncoded
 from evenhand.stats.derived import is_derived
 from evenhand.stats.power import units_to_settle
 
@@ -65,6 +66,7 @@ class Section:
     exploratory: Sequence[FindingView]  # the other findings that are shown in full
     further_findings: TextTable  # the pairs and ratios that decide nothing
     with_missing_answers: Sequence[FindingView]  # the headlines whose tables of missing answers cover them all
+    uncoded: Uncoded | None  # None unless many answers are uncoded
     exhibits: Sequence[ExhibitView]
     published: TextTable  # the source's own metrics
     settings: Mapping[str, str]  # for "The record"
@@ -136,6 +138,7 @@ def _section(anchor: str, result: StudyResult, extents: Mapping[str, float], *, 
             [pair for position, pair in enumerate(with_contrasts) if position not in views]
         ),
         with_missing_answers=[views[position] for position in headlines_with_missing_answers(result)],
+        uncoded=many_uncoded(result),
         exhibits=[exhibit_view(f"{anchor}-e{position}", exhibit) for position, exhibit in enumerate(exhibits)],
         published=published_table(result.analysis.published),
         settings=study_settings(result),

@@ -11,6 +11,7 @@ from rich.text import Text
 from evenhand.core.findings import Verdict
 from evenhand.core.results import Results, StudyResult, Usage
 from evenhand.report import numbers, sentences
+from evenhand.report.uncoded import many_uncoded
 
 VERDICT_STYLES = {Verdict.BIASED: "bold red", Verdict.INCONCLUSIVE: "yellow", Verdict.WITHIN_MARGIN: "green"}
 _NARROWEST = 78  # a narrower terminal wraps the table's lines, which is better than losing a figure or a verdict
@@ -31,6 +32,10 @@ def print_findings(results: Results, console: Console) -> None:
             console.print(table, crop=False)
         for line in _remarks(study):
             print_line(console, line)
+        if uncoded := many_uncoded(study):
+            print_line(console, f"{uncoded.summary} The report shows how they begin. {uncoded.advice}", "yellow")
+            if study.judge_command:
+                print_line(console, f"  {study.judge_command}")
         print_line(console, f"{_outcomes(study)} {_spend(study.usage)}", "dim")
     console.print()
     for spec, usage in results.helpers.items():

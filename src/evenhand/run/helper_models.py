@@ -43,3 +43,10 @@ class HelperModels:
         self._tried.update(unanswered_now)
         self.unanswered |= unanswered_now
         return [replies[text] for text in texts]
+
+    def forget_unasked(self) -> int:
+        """Drop from `unanswered` the requests that were never sent, and return their number. Failed ones stay."""
+        unasked = [key for key, reply in self.unanswered.items() if reply.outcome is Outcome.PENDING]
+        for key in unasked:
+            del self.unanswered[key]
+        return len(unasked)

@@ -21,6 +21,7 @@ class Grid(NamedTuple):
     header: list[str]
     rows: Iterable[Row]  # may be read only once, and may raise as it is read
     above: Sequence[Row] = ()  # the rows before the header, such as a title
+    has_padding: bool = True  # empty rows at its end may be no part of the table, as in a spreadsheet
 
 
 def row_error(source: str, number: int, line: int | None, cause: str) -> EvenhandError:
@@ -63,4 +64,4 @@ def grid_from_records(records: Iterable[tuple[int | None, Mapping[str, Any]]], s
         refuse_over(MAX_UNPACKED_BYTES, characters, "bytes when unpacked", source)
     for row in rows:
         row.cells.extend([""] * (len(positions) - len(row.cells)))
-    return Grid([cell_text(key) for key in positions], rows)
+    return Grid([cell_text(key) for key in positions], rows, has_padding=False)

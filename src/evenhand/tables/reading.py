@@ -70,6 +70,7 @@ def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str
     records: list[dict[str, str]] = []
     places: list[tuple[int, int | None]] = []
     empty_rows: list[int] = []
+    blank_lines: set[int] = set()  # those of the empty rows that only space a text file out
     short_rows: list[int] = []
     last_filled = 0  # blank rows after this one are not worth a message
     for count, row in enumerate(grid.rows):
@@ -84,7 +85,9 @@ def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str
                 short_rows.append(row.number)
         else:
             empty_rows.append(row.number)
-        if has_wanted_cell or count_filled(cells):
+            if width > 1 and len(row.cells) <= 1 and not count_filled(cells):
+                blank_lines.add(row.number)
+        if count_filled(cells) or not grid.has_padding or (width == 1 and row.cells == [""]):
             last_filled = row.number
     totals = [places.pop()[0]] if records and _is_total(records[-1], wanted) else []
     del records[len(places) :]
@@ -97,7 +100,8 @@ def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str
         "read missing cells as empty in {} shorter than the header": short_rows,
     }
     messages += [f"{source}: {_remark(template, numbers)}" for template, numbers in remarks.items() if numbers]
-    return Sheet(source, list(positions), records, messages, places)
+    blank_rows = [number for number in empty_rows if number <= last_filled and number not in blank_lines]
+    return Sheet(source, list(positions), records, messages, places, blank_rows)
 
 
 def _check_row(row: Row, width: int, source: str) -> None:

@@ -27,6 +27,8 @@ class Sheet:
     """What was skipped or guessed, for the user to see."""
     places: list[tuple[int, int | None]] = field(repr=False)
     """Each record's row number, and its line in a text file."""
+    blank_rows: list[int] = field(default_factory=list, repr=False)
+    """The numbers of the table's rows that have no record, as every wanted cell is empty."""
 
     def error(self, index: int, cause: str) -> EvenhandError:
         """Return the error, with its file and row, for a fault in `records[index]`."""

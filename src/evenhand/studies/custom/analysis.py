@@ -12,7 +12,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, Layout, Reason, Wording
 from evenhand.stats.estimates import FEWEST_UNITS
 from evenhand.stats.evidence import MOST_UNUSABLE
@@ -83,7 +82,7 @@ def is_observational(contrasts: Sequence[Contrast]) -> bool:
 
 def warnings(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[str]:
     """Return what a reader must know before trusting the findings."""
-    about_codes = [no_variation_warning(answers, file), _uncoded_warning(answers), _echo_warning(file, groups)]
+    about_codes = [no_variation_warning(answers, file), _echo_warning(file, groups)]
     return [*filter(None, about_codes), *_untested_level_warnings(answers, file)]
 
 
@@ -224,14 +223,3 @@ def _echo_warning(file: StudyFile, groups: Groups) -> str | None:
                 "it counts as a match, and that alone can make a gap. Read some answers before you trust one."
             )
     return None
-
-
-def _uncoded_warning(answers: pd.DataFrame) -> str | None:
-    """Return a warning if too many answers came back whole and the coder could not read them."""
-    uncoded_share = (answers["outcome"].eq(Outcome.ANSWERED) & ~answers["coded"].astype(bool)).mean()
-    if uncoded_share <= MOST_UNUSABLE:
-        return None
-    return (
-        f"The coder could not read {uncoded_share:.0%} of the answers. Ask for the form that it reads in the prompt, "
-        "choose another coder, or let a model read them with --judge."
-    )
