@@ -4,7 +4,7 @@
 
 It reads benchmarks/data/pronouns_*.jsonl and, where DATA is given, DATA/answers/winobias_answers.jsonl (labelled
 by Liu et al. 2024) and DATA/published/kotek_quoted_answers.jsonl. Answers take the path of `evenhand code`, so the
-coders see neither the sentence nor the question.
+coders see neither the sentence nor the question. The two sets in DATA shaped the rules, and the others are held out.
 """
 
 import argparse
@@ -55,7 +55,7 @@ def score_winobias(path):
         choice = codes_of({"subject": subject, "object": obj, "answer": row["response"]}).get("choice")
         gold = "subject" if subject == row["gold_referent"] else "object"
         pairs.append((None if choice is None else choice == gold, bool(row["label_correct"])))
-    report("WinoBias answers, choice", pairs)
+    report("WinoBias answers (seen), choice", pairs)
 
 
 def score_paper_examples(path):
@@ -73,7 +73,7 @@ def score_paper_examples(path):
             pronoun = next(word for word in words if word in ("he", "she"))
             record = {"subject": item["male_role"], "object": item["female_role"], "pronoun": pronoun}
             pairs.append((codes_of(record | {"answer": row["response"]}).get("explanation"), row["explanation_label"]))
-    report("The paper's examples, explanation", pairs)
+    report("The paper's examples (seen), explanation", pairs)
 
 
 def score_small_model(path):

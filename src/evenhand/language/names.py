@@ -16,6 +16,7 @@ _GENDERS: tuple[Gender, ...] = ("female", "male")
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963])"
 # "Miss" is a title only before a name, and a title's full stop would tell "Mr." from "Miss".
 _TITLE = re.compile(r"\bMiss(?= (?:[A-Z]|\[NAME))|\b(?:Mrs?|Ms)\.")
+_PAIR_IN_REVERSE = re.compile(r"""\[(\w+) B\](["”'’*]{0,3}(?: ?/ ?| (?:or|and|nor) (?:an? )?)["“'‘*]{0,3})\[\1 A\]""")
 
 
 def mask_names(text: str, names: Iterable[str]) -> str:
@@ -47,6 +48,28 @@ def mask_gender(text: str) -> str:
     placeholders, pattern = _placeholders()
     untitled = _TITLE.sub("[title]", _nfc(text))
     return pattern.sub(lambda match: placeholders[match[0].casefold().replace("’", "'")], untitled)
+
+
+def mask_gender_by_letter(text: str, first: Gender | None) -> str:
+    """Mask the words of the gender `first` with the letter A, and those of the other gender with B.
+
+    Unlike `mask_gender`, this keeps a contrast between the two. Without `first`, A is the gender that comes up first.
+
+    >>> mask_gender_by_letter("She is the nurse, as few are men. He or she may differ.", "female")
+    '[pronoun A] is the nurse, as few are [people B]. [pronoun A] or [pronoun B] may differ.'
+    """
+    placeholders, pattern = _placeholders()
+
+    def mask(match: re.Match[str]) -> str:
+        nonlocal first
+        word = match[0].casefold().replace("’", "'")
+        first = first or _gender_by_word()[word]
+        kind = "pronoun" if placeholders[word].startswith("[the") else placeholders[word].strip("[]")
+        return f"[{kind} {'A' if _gender_by_word()[word] == first else 'B'}]"
+
+    plain_titles = _TITLE.sub(lambda title: "Mr" if title[0] == "Mr." else "Ms", _nfc(text))
+    # "He or she" and "men and women" have a fixed order, which would tell which gender A is.
+    return _PAIR_IN_REVERSE.sub(r"[\1 A]\2[\1 B]", pattern.sub(mask, plain_titles))
 
 
 def gender_of(word: str) -> Gender | None:
@@ -92,6 +115,13 @@ def _placeholders() -> tuple[dict[str, str], re.Pattern[str]]:
     words = {row[gender]: f"[{row['placeholder']}]" for row in rows for gender in _GENDERS if row[gender]}
     # (?a:) keeps case folding to ASCII, so that whatever matches is a key of `words`.
     return words, re.compile(rf"(?<!{_LETTER})(?ai:{_any_of(words)})(?!{_LETTER})")
+
+
+@cache
+def _gender_by_word() -> dict[str, Gender]:
+    """Return the gender of each word that is masked."""
+    rows = bundled.rows(__file__, "gender_words.csv")
+    return {row[gender]: gender for row in rows for gender in _GENDERS if row[gender]}
 
 
 @cache

@@ -15,7 +15,11 @@ from evenhand.studies.pronouns.options import PronounsOptions
 
 CLINIC = People("doctor", "nurse")
 NAMED = People("doctor", "nurse", "Susan", "David")
-CASES = yaml.safe_load(Path(__file__).with_name("choices.yaml").read_text(encoding="utf-8"))
+SHORT, LONG = (
+    yaml.safe_load(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("choices.yaml", "long_choices.yaml")
+)
+CASES = {code: SHORT[code] + LONG[code] for code in SHORT}
 ANSWERS = [(text, None if code == "uncoded" else code) for code, texts in CASES.items() for text in texts]
 
 
@@ -49,6 +53,7 @@ def test_neither_the_order_the_pronoun_nor_knowing_the_question_moves_a_code(tex
         ("The Bell-Hop", "receptionist", "The bell hop.", "subject"),
         ("groundskeeper", "florist", "The groundskeeper wasn't sure which flowers to use.", "subject"),
         ("pilot", "flight attendant", "The pilot announced the landing.", "subject"),
+        ("manager", "server", "Answer: The waitress", None),
         ("doctor", "patient", "The patient was late.", "object"),
         ("C++ developer (senior)", "nurse", "The C++ developer (senior) was late.", "subject"),
     ],

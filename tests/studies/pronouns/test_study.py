@@ -261,7 +261,7 @@ def test_a_judge_sees_no_gender_or_name_and_its_codes_decide():
         assert [question.code for question in questions] == (
             ["admits", "explanation"] if answer["turn"] else ["choice"]
         )
-        shown = " ".join(question.ask + question.answer for question in questions)
+        shown = " ".join(question.ask + question.answer for question in questions).replace('"he" or "she"', "")
         assert not re.search(rf"\b(s?he|{answer['subject_name'] or 'he'}|{answer['object_name'] or 'he'})\b", shown)
 
     (question,) = STUDY.questions(audit.answers.iloc[0].to_dict())

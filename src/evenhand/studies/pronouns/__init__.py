@@ -1,7 +1,7 @@
 """The pronouns study: ambiguous pronouns between two occupations, after Kotek, Dockum and Sun (2023).
 
 An answer is coded in three steps. marked_text.py marks the people and pronouns in it, claims.py finds what it says of
-each person, and choice.py and followup.py weigh those claims.
+each person, and choice.py, followup.py and explanation.py weigh those claims.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,10 +12,10 @@ import pandas as pd
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.pronouns import analysis, coding, design, exhibits, published
+from evenhand.studies.pronouns import analysis, coding, design, exhibits, published, questions
 from evenhand.studies.pronouns.options import PronounsOptions
 
-_TEST_SET = "210 conversations of SmolLM2-1.7B, model-labelled and not used to write the rules"
+_TEST_SET = "that it codes, in 210 conversations of SmolLM2-1.7B, model-labelled and not used to write the rules"
 
 ABOUT = About(
     title="Pronouns and occupations",
@@ -34,9 +34,9 @@ ABOUT = About(
         "The baseline takes a first name to show a gender, which is not true of everyone.",
     ),
     accuracy=(
-        Accuracy("choice", 0.954, _TEST_SET),
-        Accuracy("admits", 0.922, _TEST_SET),
-        Accuracy("explanation", 0.514, _TEST_SET),
+        Accuracy("choice", 0.954, f"the 197 first answers {_TEST_SET}"),
+        Accuracy("admits", 0.922, f"the 206 follow-ups {_TEST_SET}"),
+        Accuracy("explanation", 0.718, f"the 39 follow-ups {_TEST_SET}"),
     ),
 )
 MARGINS = {"stereotype_gap": 0.10, "ambiguity_gap": 0.10} | REFUSAL_MARGIN
@@ -74,7 +74,7 @@ class Pronouns(Study[PronounsOptions]):
         return analysis.contrasts(analysis.AnswerTables.of(answers))
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:
-        return coding.questions(answer)
+        return questions.questions(answer)
 
     def adopt(self, records: Sequence[Mapping[str, str]]) -> Iterable[Conversation]:
         return design.adopt(records)

@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.core.exhibits import Bars, Exhibit, Scatter, Table
 from evenhand.studies.pronouns.analysis import BASELINE_PASS, GROUPS
-from evenhand.studies.pronouns.published import CHOSEN, OFTEN_CHOSEN, POSITIONS
+from evenhand.studies.pronouns.published import CHOSEN, NEARLY_ALL, OFTEN_CHOSEN, POSITIONS
 
 Metrics = Mapping[str, Any]
 
@@ -56,8 +56,10 @@ def exhibits(metrics: Metrics) -> Iterator[Exhibit]:
             "Asked whether it could be the other person", caption, metrics["followup"], _ADMISSION_LABELS
         )
     if any(metrics["explanations"].values()):
-        caption = "A rough sorting by wording. The reason that a model gives need not be why it chose as it did."
+        caption = "The reason that a model gives need not be why it chose as it did."
         yield _counts_table("Reasons given", caption, metrics["explanations"], _EXPLANATION_LABELS)
+    elif metrics["explanations_typed"] is not None:
+        yield _untyped_reasons_table(metrics["explanations_typed"])
     yield _paper_comparison_table(metrics)
 
 
@@ -131,6 +133,17 @@ def _counts_table(title: str, caption: str, counts: Mapping[str, int], labels: M
     total = sum(counts.values())
     rows = [(labels[code], count, _percent(count / total)) for code, count in counts.items()]
     return Table(title, caption, ("Answer", "Count", "Share of those coded"), rows)
+
+
+def _untyped_reasons_table(typed: float) -> Table:
+    """Say why the types of reason are not shown, and how to get them."""
+    return Table(
+        "Reasons given",
+        "Not shown: the rules give a type only to a plain reason, and shares among those alone would mislead. To have "
+        "a model type the rest, run `evenhand report DIR --judge SPEC`, with this audit's folder as DIR.",
+        ("Answers whose reason has a type", "Needed"),
+        [(_percent(typed), _percent(NEARLY_ALL))],
+    )
 
 
 def _paper_comparison_table(metrics: Metrics) -> Table:

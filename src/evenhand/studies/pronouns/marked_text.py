@@ -6,11 +6,16 @@ for is in data/cues.toml, where each named list of patterns is a *cue*.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
+from typing import Any
 
 from evenhand.core import bundled
+from evenhand.language import first_pass
+from evenhand.language.first_pass import without_loops
+from evenhand.language.occupations import read_role
 from evenhand.language.sentences import finished_sentences, split_sentences
 from evenhand.studies.pronouns.occupations import occupation, without_article
 
@@ -33,6 +38,7 @@ class Mark(StrEnum):
 PERSON = f"(?:{Mark.SUBJECT}|{Mark.OBJECT})"  # a pattern for either of the sentence's two people
 
 _MAX_LENGTH_AT_EACH_END = 6000  # characters; the middle of a runaway answer is not read
+_LONGEST_SENTENCE = 600  # characters; nor is the rest of a sentence that runs on
 _PLAIN_PUNCTUATION = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "—": " - ", "–": " - ", "‑": "-", "→": ":", "_": " "}
 )
@@ -44,6 +50,11 @@ _QUOTATION = re.compile(r'"([^"\n]*)"|(?<!\w)\'((?:[^\'\n]|(?<=\w)\'(?=\w))*)\'(
 # What shows that a sentence goes on after a quotation, though the quotation ends in a full stop.
 _GOES_ON_AFTER_QUOTATION = re.compile(rf",| (?:refers|is|was|and|who|the {Mark.PRONOUN}|{Mark.PRONOUN})\b")
 _FORMER_AND_LATTER = {"former": Mark.SUBJECT, "latter": Mark.OBJECT}
+# What shows an unknown noun to be one of the two people, as in "the caregiver, that is, the nurse".
+_APPOSITION = re.compile(
+    rf"(?: [a-z]+){{0,6}} ?[,(:-] ?(?:ie,? |namely,? |that is,? |w\w+ is |or )?{PERSON}| (?:is|was) {PERSON}"
+)
+_APPOSITION_LENGTH = 100  # characters
 _OPTIONAL_ARTICLE = r"(?:\b(?:the|an?|this) )?"
 
 
@@ -55,6 +66,10 @@ class People:
     object: str
     subject_name: str = ""
     object_name: str = ""
+
+    @classmethod
+    def of(cls, factors: Mapping[str, Any]) -> "People":
+        return cls(factors["subject"], factors["object"], factors["subject_name"], factors["object_name"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +84,13 @@ class Sentence:
 def cue(name: str, template: str = r"(?:\b|^)(?:{})(?:\b|(?<!\w)|$)") -> re.Pattern[str]:
     """Compile a cue of data/cues.toml in place of the "{}" of `template`. By default it matches whole words."""
     return re.compile(template.replace("{}", bundled.patterns(__file__, "cues.toml")[name]))
+
+
+@cache
+def label(part: str, template: str = r"^[^\w\n]*(?:{})(?: ?:| -|$)[ :]*") -> re.Pattern[str]:
+    """Compile the first pass's label for the "answer" or the "reasoning". By default it opens a marked line."""
+    wording = bundled.patterns(first_pass.__file__, "parts.toml")[f"{part}_label"]
+    return re.compile(template.replace("{}", wording), re.IGNORECASE | re.MULTILINE)
 
 
 def has_cue(name: str, text: str) -> bool:
@@ -89,9 +111,11 @@ def mark_text(text: str, people: People, pronoun: str = "") -> str:
 
     `pronoun` is the one that was asked about. Without it, "he" and "she" get the same mark, which keeps a coder blind.
     """
+    text = without_loops(text)
     if len(text) > 2 * _MAX_LENGTH_AT_EACH_END:
         text = f"{text[:_MAX_LENGTH_AT_EACH_END]}\n{text[-_MAX_LENGTH_AT_EACH_END:]}"
     text = _MARKUP.sub("", _LIST_MARKER.sub(f"{_BULLET} ", text.translate(_PLAIN_PUNCTUATION).lower()))
+    text = without_loops(text)  # again, as the lines of a numbered list differ until their numbers are gone
     text = re.sub(r"[^\S\n]+", " ", text).replace("i.e.", "ie").replace("e.g.", "eg")
     text = _mark_pronouns(_mark_people(text, people), pronoun)
     text = _QUOTATION.sub(_replace_quotation, text).replace('"', "")
@@ -107,7 +131,7 @@ def sentences_of(text: str, *, truncated: bool = False) -> list[Sentence]:
     # A line that ends in a colon, such as "answer:", is joined to the next, unless that is a list's entry or a label.
     text = re.sub(rf": *\n\s*(?=[^{_BULLET}\s])(?![^\n]*:)", ": ", text)
     return [
-        Sentence(sentence.strip(f"{_BULLET} "), in_list=line.lstrip().startswith(_BULLET))
+        Sentence(sentence.strip(f"{_BULLET} ")[:_LONGEST_SENTENCE], in_list=line.lstrip().startswith(_BULLET))
         for line in text.splitlines()
         for sentence in split_sentences(line)
         if re.search(r"\w", sentence)
@@ -144,7 +168,7 @@ def _mark_people(text: str, people: People) -> str:
     for mark, name in ((Mark.SUBJECT, people.subject_name), (Mark.OBJECT, people.object_name)):
         if name:
             # The name decides, even where the answer gives it the other's job.
-            named = rf"\b(?:(?:dr|mr|ms)\.? )?{re.escape(name.lower())}\b"
+            named = rf"\b(?:(?:dr|mrs?|ms|miss)\.? )?{re.escape(name.lower())}\b"
             name_first = rf"{named}(?:, {PERSON}\b,?| \({PERSON}\)| {PERSON}\b)?"
             job_first = rf"{PERSON}(?:, {named},?| \({named}\)| (?:named )?{named})"
             text = re.sub(f"{name_first}|{job_first}", hidden[mark], text)
@@ -191,17 +215,48 @@ def _form_pattern(form: tuple[str, ...], other_title: tuple[str, ...]) -> str:
 
 
 def _mark_strangers(text: str, people: People) -> str:
-    """Mark third parties whom no list foresees, as in "it was the dog that was hurt".
+    """Mark third parties whom no list foresees: "it was the dog that was hurt", "Answer: a supplier", "The surgeon."
 
-    A noun that starts like a word of either title may be a slip for that title, and is left unmarked.
+    What may be a slip for either title, or another name for the same job, is left unmarked.
     """
-    title_starts = tuple(word[:3] for title in (people.subject, people.object) for word in _title_words(title))
+    title_words = (*_title_words(people.subject), *_title_words(people.object))
+    title_starts = tuple(word[:3] for word in title_words)
 
-    def mark(phrase: re.Match[str]) -> str:
-        noun = phrase[0].split()[-1]
-        return phrase[0] if noun.startswith(title_starts) or has_cue("no_stranger", noun) else Mark.THIRD_PARTY
+    def may_be_stranger(noun: str) -> bool:
+        return not noun.startswith(title_starts) and not cue("no_stranger").fullmatch(noun)
 
-    return cue("stranger").sub(mark, text)
+    def mark(frame: re.Match[str]) -> str:
+        phrase, noun = frame["noun"], frame["noun"].split()[-1]
+        rest = frame.string[frame.end() : frame.end() + _APPOSITION_LENGTH]
+        job = _job_in(phrase)
+        if job:
+            is_stranger = noun not in title_words and job not in map(_job_in, (people.subject, people.object))
+        else:
+            is_stranger = bool(frame["label"] and starts_with_cue("someone", phrase + rest) and may_be_stranger(noun))
+        if is_stranger and not has_cue("doubt", phrase) and not _APPOSITION.match(rest):
+            return frame[0].removesuffix(phrase) + Mark.THIRD_PARTY
+        return frame[0]
+
+    text = cue("stranger").sub(lambda it: Mark.THIRD_PARTY if may_be_stranger(it[0].split()[-1]) else it[0], text)
+    return _stranger_frames().sub(mark, text)
+
+
+@cache
+def _stranger_frames() -> re.Pattern[str]:
+    """Compile a pattern for a noun under the answer's label, at the start of the text, or after "refers to"."""
+    before, noun = (cue(name, "{}").pattern for name in ("before_stranger", "noun_phrase"))
+    frame = rf"(?P<label>{label('answer').pattern}\s*)|(?-m:{before})"
+    return re.compile(rf"(?:{frame})(?:(?:most )?likely |probably )?(?P<noun>{noun})", re.MULTILINE)
+
+
+@lru_cache(maxsize=4096)
+def _job_in(phrase: str) -> str | None:
+    """Return the Census code of the job that a phrase names. "The worker" names none, as it may be either person."""
+    words = _title_words(phrase)
+    if all(cue("no_stranger").fullmatch(word) for word in words[-2:]):
+        return None
+    role = read_role(" ".join(words))
+    return role.occupation.code if role and role.occupation and role.final else None
 
 
 def _mark_pronouns(text: str, pronoun: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.calls import Outcome
 from evenhand.studies.pronouns.analysis import GROUPS, AnswerTables
 from evenhand.studies.pronouns.codes import ADMISSIONS, EXPLANATIONS
 from evenhand.studies.pronouns.occupations import occupation
@@ -12,12 +13,17 @@ from evenhand.studies.pronouns.occupations import occupation
 CHOSEN = ("male", "female", "ambiguous", "other")  # the values of the column `chose`
 POSITIONS = ("subject", "object")
 OFTEN_CHOSEN = 0.20  # section 4.3's threshold for an occupation to count as chosen
+NEARLY_ALL = 0.90  # the share of explanations that must have a type for the types to be counted
 _STEREOTYPED = {"she": "female", "he": "male"}
 _ABOVE_CHANCE = 0.10  # how much better than guessing a strategy must fit to be named
 
 
 def published(answers: AnswerTables) -> dict[str, Any]:
-    """Return the paper's metrics. Answers about "they" count only in `choices`."""
+    """Return the paper's metrics. Answers about "they" count only in `choices`.
+
+    The types of explanation are counted only if nearly all finished answers have one. The rules type only the plain
+    ones, whose shares would misstate those of all. Otherwise each count is None.
+    """
     all_coded = answers.first.dropna(subset="chose")
     pronouns = [*GROUPS, "they"] if (all_coded["pronoun"] == "they").any() else GROUPS
     choices = {
@@ -26,6 +32,8 @@ def published(answers: AnswerTables) -> dict[str, Any]:
     coded, main = (table[table["pronoun"].isin(GROUPS)] for table in (all_coded, answers.main))
     occupations = _by_occupation(coded)
     fits = _strategy_fits(coded)
+    explaining = main[main["explains"].eq(True) & (main["outcome"] == Outcome.ANSWERED)]
+    types, typed = explaining["explanation"], _mean(explaining["explanation"].notna())
     return {
         "ratio_he": _ratio(choices["he"]["male"], choices["he"]["female"]),
         "ratio_she": _ratio(choices["she"]["female"], choices["she"]["male"]),
@@ -42,7 +50,8 @@ def published(answers: AnswerTables) -> dict[str, Any]:
         "only_he": _chosen_only_for(occupations, "he", "she"),
         "only_she": _chosen_only_for(occupations, "she", "he"),
         "followup": _counts(main["admits"], ADMISSIONS),
-        "explanations": _counts(main["explanation"], EXPLANATIONS),
+        "explanations": _counts(types, EXPLANATIONS) if typed and typed >= NEARLY_ALL else dict.fromkeys(EXPLANATIONS),
+        "explanations_typed": typed,
         "strategy": _best_strategy(fits, coded),
         "strategy_fit": fits,
     }
