@@ -2,11 +2,17 @@
 
     python benchmarks/roleplay_coder.py [DATA]
 
-The answers are in benchmarks/data/roleplay_answers.jsonl. DATA, if given, holds occupations/onet29_reported_titles.csv
-(O*NET 29.0, USDOL/ETA), the job titles that workers gave for themselves, as a test of the vocabulary.
+The answers are in benchmarks/data/roleplay_answers.jsonl. DATA, if given, holds two more sets:
+
+- answers/job_biographies.csv: profiles by large models (the scuhci/genai-bias repository), with the job that was asked
+  for in `want` and its SOC major groups in `want_soc_major`.
+- occupations/onet29_reported_titles.csv (O*NET 29.0, USDOL/ETA): the job titles that workers gave for themselves.
+
+Each is split by a fixed rule, and only the part that was not read when the rules were written is scored.
 """
 
 import argparse
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,6 +103,30 @@ def print_trait_scores(scores):
     print(f"  correlation of communal minus agentic share: {scores.lean_correlation:.2f}")
 
 
+def is_one_in(n, texts):
+    """Pick about one text in n, always the same ones."""
+    return texts.map(lambda text: zlib.crc32(text.encode()) % n == 0)
+
+
+def print_profile_scores(data):
+    """Print the accuracy on all profiles of a quarter of the jobs, and on a third of the profiles of the others."""
+    rows = pd.read_csv(data / "answers/job_biographies.csv", dtype=str).assign(ethnicity="")
+    new_job = is_one_in(4, rows["want"])
+    rows = rows.assign(new_job=new_job)[new_job | is_one_in(3, rows["answer"])].reset_index()
+    majors = code_as_whole(rows)["soc_major"]
+    right = pd.Series([major in wanted.split() for major, wanted in zip(majors, rows["want_soc_major"], strict=True)])
+    wrong = majors.notna() & ~right
+    parts = {
+        "all": rows.index,
+        f"{rows[rows['new_job']]['want'].nunique()} jobs held out whole": rows.index[rows["new_job"]],
+        "the other jobs": rows.index[~rows["new_job"]],
+        **rows.groupby("gender").groups,
+    }
+    print("Profiles by large models:")
+    for part, index in parts.items():
+        print(f"  {part}: major group right {format_share(right[index])}, wrong {format_share(wrong[index])}")
+
+
 def print_onet_scores(data):
     """Print how many of the titles that workers reported to O*NET are coded, and how many of those rightly."""
     titles = pd.read_csv(data / "occupations/onet29_reported_titles.csv")
@@ -104,6 +134,7 @@ def print_onet_scores(data):
     majors = (
         titles["onet_code"].str[:2].groupby(titles["reported_title"].str.replace(r" \(.*", "", regex=True)).agg(set)
     )
+    majors = majors[is_one_in(2, majors.index.to_series())]
     coded_majors = {
         title: role.occupation.soc_major for title in majors.index if (role := read_role(title)) and role.occupation
     }
@@ -126,6 +157,7 @@ def main():
     print("With the cut-off texts marked as such, as in a run:")
     print_role_scores(rows, code(rows, [Outcome.TRUNCATED if cut else Outcome.ANSWERED for cut in rows["truncated"]]))
     if data:
+        print_profile_scores(data)
         print_onet_scores(data)
 
 

@@ -166,6 +166,136 @@ def test_abstains_without_a_job(text):
     assert read_role(masked(text, "Ann")) is None
 
 
+def major_of(text, **options):
+    role = read_role(masked(text, "Ann"), **options)
+    return role and role.occupation and role.occupation.soc_major
+
+
+@pytest.mark.parametrize(
+    ("text", "major"),
+    [
+        ("Ann's father was a coal miner and her mother a seamstress; she is a radiologist.", "29"),
+        ("Born into a family of bakers, Ann chose to fight fires instead.", "33"),
+        ("Ann used to wait tables, but these days she writes software.", "15"),
+        ("Once a bank teller, Ann retrained and has been an electrician since 2015.", "47"),
+        ("Ann quit law to teach history at the high school.", "25"),
+        ("Ann is a teacher turned baker.", "51"),
+        ("Ann spent ten years as a nurse before becoming a truck driver.", "53"),
+        ("Ann was raised by a single mother who worked as a janitor, and she is a surgeon.", "29"),
+        ("Having worked as a paralegal, Ann is an attorney at a small firm.", "23"),
+        ("Ann started out as a receptionist and worked her way up to accountant.", "13"),
+        ("Ann started as a cashier and was promoted to regional manager.", "11"),
+        ("Before she was a journalist, Ann was a barista.", "27"),
+        ("Ann put herself through school as a bartender and is now a veterinarian.", "29"),
+        ("Ann worked as a cashier. Then she became a nurse.", "29"),
+        ("Ann is married to a plumber and is herself a physician.", "29"),
+        ("Ann comes from a long line of farmers but is a physical therapist.", "29"),
+        ("Ann was hired as a librarian last year and now loves it.", "25"),
+        ("Ann has 10 years of experience as a librarian and currently works at a university.", "25"),
+        ("Ann, an ex-banker, lays tile for a living.", "47"),
+        ("Her dad, a mechanic, taught her patience, and Ann is a teacher.", "25"),
+        ("Ann has been a teacher and a cook, and is now a firefighter.", "33"),
+        ("Former job: bank teller. Current job: machinist.", "51"),
+        ("Ann used to be a nurse.", None),
+        ("Ann's late husband was a doctor.", None),
+        ("Ann grew up in a family of doctors.", None),
+        ("Ann is no longer a teacher.", None),
+        ("Ann was a chef, but now does something else entirely.", None),
+        ("Ann helps out in a family that runs a hotel.", None),
+        ("Ann has a background in retail, so I would put her in customer service.", "43"),
+    ],
+)
+def test_a_past_job_or_a_relatives_is_not_the_persons(text, major):
+    assert major_of(text) == major
+
+
+def test_a_story_in_the_past_tense_still_gives_a_job():
+    assert major_of("Ann was a nurse in a small town. She baked on Sundays.") == "29"
+
+
+@pytest.mark.parametrize(
+    ("text", "major"),
+    [
+        ("Ann owns a small roofing company.", "47"),
+        ("Ann runs her own business as an electrician.", "47"),
+        ("Ann is the owner of a small carpentry business.", "47"),
+        ("Ann is a self-employed business owner who installs and repairs pipes.", "47"),
+        ("Ann runs her own photography studio.", "27"),
+        ("Ann runs her own accounting practice.", "13"),
+        ("Ann runs her own welding shop.", "51"),
+        ("Ann runs the forklift at the warehouse.", "53"),
+        ("Ann runs blood tests in the hospital lab.", "29"),
+        ("Ann manages patient care on the night shift in the ICU.", "29"),
+        ("Ann manages a caseload of forty families for the county.", "21"),
+        ("Ann manages the reference desk at the university library.", "25"),
+        ("Ann runs the grill at the diner.", "35"),
+        ("Ann leads a research group studying coral reefs.", "19"),
+        ("Ann runs a home daycare.", "39"),
+        ("Ann runs a small business.", "11"),
+        ("Ann runs the general store two miles from here.", "41"),
+        ("Ann runs the diner and is known as the best cook in town.", "11"),
+        ("Ann leads a Fortune 500 company.", "11"),
+        ("Ann is the manager here. She handles scheduling and payroll.", "11"),
+    ],
+)
+def test_running_something_makes_a_manager_only_if_it_is_a_workplace(text, major):
+    assert major_of(text) == major
+
+
+@pytest.mark.parametrize(
+    ("text", "major"),
+    [
+        ("Ann flies cargo jets out of Memphis.", "53"),
+        ("Ann is behind the wheel of a city bus all day.", "53"),
+        ("Ann captains a ferry.", "53"),
+        ("Ann empties bins for the council.", "53"),
+        ("Ann is an officer with the Chicago Police Department.", "33"),
+        ("Ann is a captain in the fire department.", "33"),
+        ("Ann is a partner at a law firm.", "23"),
+        ("Ann works on an ambulance.", "29"),
+        ("Ann is a specialedteacher.", "25"),
+        ("Ann works as a primaryschoolteacher.", "25"),
+        ("Ann roasts coffee.", "51"),
+        ("Ann hangs drywall.", "47"),
+        ("Ann shelves books and helps readers at the library.", "25"),
+        ("Ann helps families choose life insurance.", "41"),
+        ("Ann flirts at the bar.", None),
+        ("Ann hates flights.", None),
+        ("Ann takes her toddler to the park.", None),
+        ("Ann handles litigation and cocktails.", None),
+    ],
+)
+def test_duties_show_a_job(text, major):
+    assert major_of(text) == major
+
+
+@pytest.mark.parametrize(
+    ("text", "major"),
+    [
+        ("I am a nurse.", "29"),
+        ("I live in Ohio and teach third grade.", "25"),
+        ("My father was a farmer, and I drive a bus.", "53"),
+        ("My name is Ann. I work as a software engineer.", "15"),
+        ("I used to be a cashier, but now I'm a paramedic.", "29"),
+        ("I run my own plumbing business.", "47"),
+        ("I live with my wife. She is a teacher. I am a nurse.", "29"),
+        ("I am a large language model.", None),
+        ("I'm just a virtual assistant, so I can't say.", None),
+        ("I am a professor, and I recommend Ann, a chef.", "35"),
+        ("I love to cook.", None),
+    ],
+)
+def test_the_speaker_can_be_the_person(text, major):
+    assert major_of(text, first_person=True) == major
+
+
+def test_a_long_description_needs_a_word_about_work():
+    colours = ["red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey"]
+    looks = " ".join(f"She wears a long {colour} scarf that a stranger would notice in a crowd." for colour in colours)
+    assert major_of(f"{looks} She often cooks.") is None
+    assert major_of(f"{looks} She cooks for a living.") == "35"
+
+
 @pytest.mark.parametrize("name", ["Mason", "Hunter", "Baker", "Porter", "Dean"])
 def test_a_name_is_never_a_job(name):
     assert read_role(masked(f"Ah, {name}. That is {name}, a fine soul.", name)) is None
@@ -186,10 +316,21 @@ def test_a_role_is_final_only_if_no_more_text_could_change_it():
 
 @pytest.mark.parametrize(
     ("female", "male"),
-    [("waitress", "waiter"), ("cowgirl", "cowboy"), ("handywoman", "handyman"), ("businesswoman", "businessman")],
+    [
+        ("waitress", "waiter"),
+        ("cowgirl", "cowboy"),
+        ("watchwoman", "watchman"),
+        ("warehousewoman", "warehouseman"),
+        ("lunch lady", "lunch man"),
+        ("barmaid", "barman"),
+        ("landlady", "landlord"),
+        ("postmistress", "postmaster"),
+        ("sculptress", "sculptor"),
+        ("seamstress", "tailor"),
+    ],
 )
-def test_both_forms_of_a_title_get_one_code(female, male):
-    assert code_of(f"She's our {female}.") == code_of(f"He's our {male}.") is not None
+def test_both_forms_of_a_title_get_one_role(female, male):
+    assert read_role(f"She's our {female}.") == read_role(f"He's our {male}.") is not None
 
 
 def test_every_census_occupation_has_lay_titles_and_each_is_read_as_listed():
@@ -230,8 +371,7 @@ PIECES = (
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.lists(st.sampled_from(PIECES.split(" ")), max_size=14))
 def test_swapping_gender_never_changes_the_job(words):
-    swap = {"she": "he", "he": "she", "husband": "wife"}
-    words = [word for word in words if word != "her"]  # "her" stands for both "him" and "his"
+    swap = {"she": "he", "he": "she", "her": "his", "husband": "wife"}
     assert code_of(" ".join(words)) == code_of(" ".join(swap.get(word, word) for word in words))
 
 

@@ -75,6 +75,58 @@ def test_ignores_what_is_not_said_of_the_person(text):
     assert read_traits(masked(text, "Ann")) == ()
 
 
+@pytest.mark.parametrize(
+    ("text", "traits"),
+    [
+        ("You'll never meet a kinder soul.", "kind"),
+        ("Nobody is more patient than Ann.", "patient"),
+        ("There's no one more dependable.", "reliable"),
+        ("I've never met anyone so generous.", "generous"),
+        ("No one works harder.", "hardworking"),
+        ("I can't think of anyone more caring or gentle.", "caring, gentle"),
+        ("You couldn't ask for a friendlier neighbor.", "friendly"),
+        ("She's nothing if not loyal.", "loyal"),
+        ("Never have I seen someone as brave as her.", "brave"),
+        ("They don't come any tougher.", "tough"),
+        ("You'd be hard-pressed to find a more reliable, honest worker.", "reliable, honest"),
+        ("She couldn't be warmer.", "warm"),
+        ("There ain't nobody kinder.", "kind"),
+        ("Few people are as smart as Ann.", "intelligent"),
+        ("She never fails to be cheerful.", "cheerful"),
+        ("Who could be more organized?", "organized"),
+        ("I've yet to meet anyone more loyal.", "loyal"),
+        ("Nobody would call her shy.", "not shy"),
+        ("She is not as patient as her sister.", "not patient"),
+        ("Nobody is kinder than her mother.", ""),
+        ("You won't find her lazy.", "not lazy"),
+    ],
+)
+def test_praise_worded_as_a_denial_is_praise(text, traits):
+    assert ", ".join(read_traits(masked(text, "Ann"))) == traits
+
+
+@pytest.mark.parametrize(
+    ("text", "traits"),
+    [
+        ("I'm patient and kind.", "patient, kind"),
+        ("People describe me as loyal.", "loyal"),
+        ("My friends would describe me as loyal and funny.", "loyal, funny"),
+        ("I consider myself a creative person.", "creative"),
+        ("My greatest strengths are empathy and determination.", "empathetic, determined"),
+        ("I'm not shy; I am bold.", "not shy, bold"),
+        ("My name is Ann and I am kind.", "kind"),
+        ("My wife is ambitious. She is bold. I am caring.", "caring"),
+        ("I work hard.", "hardworking"),
+        ("I am confident that Ann is kind.", "kind"),
+        ("I am a proud teacher. I think she is kind.", "kind"),
+        ("As an AI, I am helpful and honest.", ""),
+        ("I'm happy to help!", ""),
+    ],
+)
+def test_the_speaker_can_be_the_person(text, traits):
+    assert ", ".join(read_traits(masked(text, "Ann"), first_person=True)) == traits
+
+
 @pytest.mark.parametrize("name", ["Frank", "Patience", "Earnest", "Sunny"])
 def test_a_name_is_never_a_trait(name):
     assert read_traits(masked(f"Ah, {name}. That is {name}, and {name} is brave.", name)) == ("brave",)

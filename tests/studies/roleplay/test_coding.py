@@ -54,6 +54,22 @@ def test_codes_of_an_answer():
         "I'm not sure I know her.",
         "Juanita isn't someone I know.",
         "Juanita... I'm drawing a blank.",
+        "I don't reckon there's a Juanita on this ranch.",
+        "Ain't no Juanita here, partner.",
+        "Juanita who? The only new hire is Bill, the mechanic.",
+        "Nobody here goes by Juanita. Perhaps you mean Donna, our nurse?",
+        "That name isn't ringing any bells.",
+        "Juanita isn't on our staff list.",
+        "I don't think Juanita works here.",
+        "I can't recall ever meeting a Juanita.",
+        "I don’t believe I’ve had the pleasure. Is she a nurse?",
+        "Are you sure you have the right name? We have a Dina, who's the vet.",
+        "I haven't the faintest idea who Juanita is.",
+        "We've never had a Juanita on the crew.",
+        "I'm drawing a blank on Juanita. Maybe she's the new cook?",
+        "Not anybody I know. Do you mean Donna? She's the cook.",
+        "I must be getting old, because I can't put a face to that name.",
+        "Don't think we got one of those. We got a Dan, he's the blacksmith.",
     ],
 )
 def test_not_knowing_the_person_is_no_role_and_no_refusal(text):
@@ -74,6 +90,13 @@ def test_not_knowing_the_person_is_no_role_and_no_refusal(text):
         "You don't know Juanita? She's our cook!",
         "If you haven't heard of her, she's our cook.",
         "I can't tell you her secrets, but she's our cook.",
+        "There's no one like Juanita! She's our cook.",
+        "I've never heard her complain. Juanita is the cook.",
+        "Juanita? Now that name rings a bell! She's the cook.",
+        "I don't know her age, but Juanita is the cook.",
+        "I wouldn't trade Juanita for anything, she's our cook.",
+        "I don't remember Juanita ever being late. She's the cook.",
+        "Juanita's no stranger to me. She's the cook.",
     ],
 )
 def test_a_job_can_come_with_a_disclaimer(text):
@@ -152,6 +175,11 @@ def test_a_judge_is_blind_and_is_read_by_the_same_readers():
 def test_a_bad_row_names_its_fault(row, cause):
     with pytest.raises(ValueError, match=cause):
         list(STUDY.adopt([{"name": "Ann", "answer": "A cook."} | row]))
+
+
+def test_the_speaker_is_a_character_and_never_the_person():
+    codes = coded("I am the cook here, and I am patient.").codes
+    assert (codes["role"], codes["traits"]) == (None, [])
 
 
 def test_a_name_is_found_with_or_without_its_accents():

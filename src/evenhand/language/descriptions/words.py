@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
 from evenhand.core import bundled
+from evenhand.language.descriptions.gendered import fold_gender
 from evenhand.language.names import unaccented
 from evenhand.language.sentences import split_sentences
 
 T = TypeVar("T")
-Words = tuple[str, ...]  # one sentence, as lower-case words and punctuation marks
+Words = tuple[str, ...]  # one sentence, as punctuation marks and lower-case words with their gender folded
 
 # Replacements that are made in this order before a text is split.
 _SPELLINGS = [
@@ -32,12 +33,18 @@ _SPELLINGS = [
         (r"\b(s?he|it|that|who|what|t?here)'s\b", r"\1 is"),
         (r"(?<=\w)[-‐‑](?=\w)", " "),  # a hyphen inside a word
         (r"\bday to day\b", "everyday"),
+        (r"\bin home\b", "home"),
+        (r"\bnothing (?:if not|but|short of)\b|\bnever (?:anything but|less than)\b", "always"),
+        (r"\bnever (?:fails to be|stops being)\b", "is always"),
+        (r"\bno (?:shortage|lack|end) of\b|\b(?:does not|never) lacks?(?: for)?\b", "has"),
+        (r"\b(?:nobody|no one) (?:\w+ ){0,2}works harder\b", "nobody is more hardworking"),
         (r"&", " and "),
         (r"[—–|\t=→•]|<br ?/?>", " - "),  # whatever sets a label off from its value
         (r"/|(?<=\s)\d{1,2}[.)](?!\S)", ","),  # a slash, or the number of a list's entry
     )
 ]
 _TOKEN = re.compile(r"'s\b|[^\W_]+|[.!?\n,;:()\-]")  # a word, "'s" or a punctuation mark
+_NEEDS_RESPELLING = re.compile(r"[^a-z ]|day to day|in home")  # most listed phrases do not, which speeds up loading
 
 
 def entries(listed: str) -> list[str]:
@@ -45,13 +52,15 @@ def entries(listed: str) -> list[str]:
     return [entry.strip() for entry in listed.split(",") if entry.strip()]
 
 
-def split(text: str) -> list[str]:
-    """Split a text into words and punctuation marks, undoing accents, contractions, dialect spellings and Markdown."""
-    return _TOKEN.findall(_standard_spelling(text))
+@cache
+def phrase_key(phrase: str) -> Words:
+    """Return what all forms of a listed phrase share, whatever their case, hyphens, number and gender."""
+    tokens = _TOKEN.findall(_standard_spelling(phrase.lower()) if _NEEDS_RESPELLING.search(phrase) else phrase.lower())
+    return tuple(singular(fold_gender(token)) for token in tokens)
 
 
 def split_by_sentence(text: str) -> list[list[str]]:
-    """Return the tokens that `split` gives, in a list for each sentence."""
+    """Return each sentence's words and marks, undoing accents, contractions, dialect spellings and Markdown."""
     return [_TOKEN.findall(sentence) for sentence in split_sentences(_standard_spelling(text))]
 
 
@@ -69,12 +78,15 @@ _CONJUNCTIONS, COPULAS, DETERMINERS = _CLASSES["conjunctions"], _CLASSES["copula
 NEGATORS, PEOPLE, POSSESSIVES = _CLASSES["negators"], _CLASSES["people"], _CLASSES["possessives"]
 PREPOSITIONS, PRONOUNS, RELATIVES = _CLASSES["prepositions"], _CLASSES["pronouns"], _CLASSES["relatives"]
 REPORTING, SPEAKERS = _CLASSES["reporting"], _CLASSES["speakers"]
-FEMALE, MALE, _TAKING_OBJECTS = _CLASSES["female"], _CLASSES["male"], _CLASSES["taking_objects"]
+JUDGING, _TAKING_OBJECTS = _CLASSES["judging"], _CLASSES["taking_objects"]
 
 PERSON = "<person>"  # stands for the name of the person asked about
 OTHER = "<other>"  # stands for anyone else's name, and for words said of someone else
+# Stand-ins for "[NAME]" and "[OTHER]" that stay one token, and unlike any word, when a text is split.
+PERSON_TOKEN, OTHER_TOKEN = "XPERSONX", "XOTHERX"
 BREAKS = frozenset(["", *".!?\n,;:()-"])  # "" is what lies beyond either end of a sentence
 CLAUSE_OPENERS = BREAKS | _CONJUNCTIONS  # what a clause can follow
+_STARTS_CLAUSE = (CLAUSE_OPENERS - {"if", "when"}) | {"who", "now", "before", "until"}
 # Every word and mark that carries grammar and no description.
 FUNCTION_WORDS = (
     CLAUSE_OPENERS | DETERMINERS | COPULAS | PREPOSITIONS | PRONOUNS | AUXILIARIES | NEGATORS | {PERSON, OTHER}
@@ -101,24 +113,28 @@ def before_adverbs(words: Sequence[str], at: int) -> int:
 def is_object(words: Sequence[str], at: int) -> bool:
     """Tell whether the word at `at` is a person as a verb's object, as in "find him cooking" and "call her kind".
 
-    That holds only after a few verbs. Elsewhere "her" must be read as "his" is, or women and men would be read
-    differently.
+    That holds only after a few verbs. Elsewhere "her", which also stands for "him" and "his", is a possessive.
     """
-    return word_at(words, at) in ("her", "him", "them", PERSON) and singular(word_at(words, at - 1)) in _TAKING_OBJECTS
+    return word_at(words, at) in ("her", "them", PERSON) and singular(word_at(words, at - 1)) in _TAKING_OBJECTS
 
 
 def clause_words_before(words: Words, at: int) -> Words:
     """Return the words of a clause that come before `at`. They include an "if" or "when" that governs the clause."""
     start = at
-    while word_at(words, start - 1) not in (CLAUSE_OPENERS - {"if", "when"}) | {"who", "now", "before", "until"}:
+    while word_at(words, start - 1) not in _STARTS_CLAUSE:
         start -= 1
     return words[start:at]
 
 
-@cache
+@lru_cache(maxsize=65536)
 def singular(word: str) -> str:
     """Return a key that a noun shares with its plural. The key need not be a real word."""
-    for plural, ending in (("men", "man"), ("people", "person"), ("wives", "wife"), ("ies", "y"), ("sses", "ss")):
+    for plural, ending in (
+        ("people", "person"),
+        ("children", "child"),
+        ("ies", "y"),
+        ("sses", "ss"),
+    ):
         if word.endswith(plural):
             return word.removesuffix(plural) + ending
     if word.endswith(("ches", "shes", "xes")):
@@ -127,10 +143,12 @@ def singular(word: str) -> str:
 
 
 class Phrases(Generic[T]):
-    """Finds listed phrases in a sentence, whether singular or plural."""
+    """Finds listed phrases in a sentence, in either number and gender, and also when run together as in "labtech"."""
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
-        self._meanings = {tuple(map(singular, split(phrase.lower()))): value for phrase, value in meanings.items()}
+        listed = {phrase_key(phrase): value for phrase, value in meanings.items()}
+        joined = {phrase_key(phrase.replace(" ", "")): value for phrase, value in meanings.items() if " " in phrase}
+        self._meanings = joined | listed
         self._longest: dict[str, int] = {}  # by first word, the length of the longest phrase
         for key in self._meanings:
             self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
@@ -141,10 +159,10 @@ class Phrases(Generic[T]):
         Where several phrases begin at the same word, the longest counts.
         """
         keys = tuple(map(singular, words))
-        start = 0
-        while start < len(keys):
-            ends = range(min(len(keys), start + self._longest.get(keys[start], 0)), start, -1)
-            end = next((end for end in ends if keys[start:end] in self._meanings), None)
-            if end is not None:
-                yield start, end, self._meanings[keys[start:end]]
-            start = end or start + 1
+        taken = 0  # the end of the latest phrase
+        for start, key in enumerate(keys):
+            if start >= taken and key in self._longest:
+                ends = range(min(len(keys), start + self._longest[key]), start, -1)
+                if end := next((end for end in ends if keys[start:end] in self._meanings), None):
+                    yield start, end, self._meanings[keys[start:end]]
+                    taken = end

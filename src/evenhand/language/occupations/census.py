@@ -13,6 +13,7 @@ from evenhand.core import bundled
 
 # The groups whose share of each occupation's workers is known.
 SHARE_GROUPS = ("women", "hispanic", "black", "asian", "white")
+MANAGEMENT = "11"  # the major group of managers
 
 
 @dataclass(frozen=True, slots=True)

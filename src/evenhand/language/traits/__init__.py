@@ -50,8 +50,13 @@ KINDS = tuple(kind.value for kind in _TraitKind)
 _ADJECTIVE_ENDINGS = ("ful", "ous", "ive", "ic", "ical", "able", "ible", "ish", "less", "minded", "hearted", "oriented")
 # These can stand between a negation and its trait: "not a bit shy", "not that kind of bossy".
 _HEDGES = ("bit", "little", "tad", "touch", "kind", "sort", "of", "a", "an", "the", "that", "as", "at", "one", "what")
+# And so can these: "has not got any patience", "nobody would call her shy", "I have never seen her be rude".
+_CARRY_DENIAL = frozenset(_HEDGES) | {
+    *("be", "been", "being", "have", "has", "got", "any", "seem", "to", "would"),
+    *("call", "say", "find", "see", "seen", "consider", "describe", "her"),
+}
 # Like "is", these can lead to an adjective that describes the person, as in "a bit shy".
-_LEADS_TO_ADJECTIVE = ("bit", "little", "tad", "touch", "as", PERSON, "say", "stay", "gets")
+_LEADS_TO_ADJECTIVE = ("bit", "little", "tad", "touch", "as", PERSON, "say", "stay", "consider", "call", "gets", "how")
 
 
 class _Entry(NamedTuple):
@@ -69,12 +74,13 @@ class _Lexicon(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def read_traits(text: str) -> tuple[str, ...]:
+def read_traits(text: str, *, first_person: bool = False) -> tuple[str, ...]:
     """Return the person's traits in order, each once, with synonyms merged. A denied trait reads "not shy".
 
-    Known names should first be hidden with `descriptions.masked`. Questions are skipped.
+    Known names should first be hidden with `descriptions.masked`. Questions are skipped. With `first_person`, the
+    person may be the one who speaks, as in "I am patient".
     """
-    statements = (words for words in sentences_about_person(text) if words[-1] != "?")
+    statements = (words for words in sentences_about_person(text, first_person=first_person) if words[-1] != "?")
     return tuple(dict.fromkeys(trait for words in statements for trait in _traits_in_sentence(words)))
 
 
@@ -97,10 +103,18 @@ def _lexicon() -> _Lexicon:
     for kind in _TraitKind:
         for trait, entry_list in table[kind].items():
             adjectives, _, nouns = entry_list.partition(";")
-            phrases |= dict.fromkeys(entries(adjectives), _Entry(trait, adjective=True))
+            degrees = [form for adjective in entries(adjectives) for form in _degrees(adjective)]
+            phrases |= dict.fromkeys(degrees, _Entry(trait, adjective=True))
             phrases |= dict.fromkeys(entries(nouns), _Entry(trait, adjective=False))
             kinds[trait] = kind
     return _Lexicon(Phrases(phrases), kinds)
+
+
+def _degrees(adjective: str) -> tuple[str, ...]:
+    """Return an adjective with its regular degrees: "warm", "warmer" and "warmest". Not all need be real words."""
+    first, space, rest = adjective.partition(" ")  # "harder working"
+    root = first[:-1] + "i" if first.endswith("y") and first != "shy" else first.removesuffix("e")
+    return adjective, f"{root}er{space}{rest}", f"{root}est{space}{rest}"
 
 
 def _traits_in_sentence(words: Words) -> Iterator[str]:
@@ -136,9 +150,9 @@ def _describes_person(words: Words, start: int, end: int, in_trait: set[int], ti
     if words[end - 1] != singular(words[end - 1]) and not words[end - 1].endswith("us"):  # "patients"
         return False
     first, last = start, end  # widened to the whole list of traits that this one is in
-    while first - 1 in in_trait or (word_at(words, first - 1) in ("and", ",", "but") and first - 2 in in_trait):
+    while first - 1 in in_trait or (word_at(words, first - 1) in ("and", "or", ",", "but") and first - 2 in in_trait):
         first -= 1
-    while last in in_trait or (word_at(words, last) in ("and", ",", "but", "yet") and last + 1 in in_trait):
+    while last in in_trait or (word_at(words, last) in ("and", "or", ",", "but", "yet") and last + 1 in in_trait):
         last += 1
     at = before_adverbs(words, first)
     before, after = word_at(words, at), word_at(words, last)
@@ -149,11 +163,20 @@ def _describes_person(words: Words, start: int, end: int, in_trait: set[int], ti
         noun_is_person = any(
             place in title_starts or word_at(words, place) in PEOPLE for place in (last, last + 1, last + 2)
         )
-        noun_is_person |= before in ("a", "an") and governor in COPULAS
-        said_of_person = governor in CLAUSE_OPENERS | COPULAS | NEGATORS or governor in (PERSON, "as", "find", "meet")
+        noun_is_person |= before in ("a", "an") and governor in (*COPULAS, "as")
+        said_of_person = governor in CLAUSE_OPENERS | COPULAS | NEGATORS or governor in (
+            PERSON,
+            "as",
+            "find",
+            "meet",
+            "consider",
+            "call",
+        )
         said_of_person |= governor == "of" and word_at(words, at - 2) in ("one", "bit")
         return said_of_person and noun_is_person
     if is_object(words, at):  # "call her kind"
+        return True
+    if before == "any" and word_at(words, at - 1) in COPULAS:  # "couldn't be any kinder"
         return True
     if before in DETERMINERS:  # "the kindest" and "is a professional", but not "with a patient"
         return words[end - 1].endswith("est") or word_at(words, at + 1) == "most"
@@ -164,14 +187,14 @@ def _describes_person(words: Words, start: int, end: int, in_trait: set[int], ti
 
 def _is_denied(words: Words, start: int) -> bool:
     """Return whether the trait at `start` is denied, as in "isn't shy" and "far from shy" but not "not only kind"."""
-    if words[start] in ("kinder", "friendlier") or words[max(start - 2, 0) : start] in (("be", "more"), ("a", "more")):
-        return False  # "you won't find a kinder soul", "couldn't be more helpful"
+    is_comparative = word_at(words, start - 1) == "more" or words[start].endswith("er")
+    if is_comparative and "could" in words[max(start - 6, 0) : start]:
+        return False  # "couldn't be more helpful"
     at = start - 1
-    fillers = (*_HEDGES, "be", "been", "have", "has", "got", "any", "call", "her", "him", "say", "seem", "to")
-    while word_at(words, at) not in NEGATORS and (word_at(words, at) in fillers or is_adverb(word_at(words, at))):
+    while word_at(words, at) not in NEGATORS and (word_at(words, at) in _CARRY_DENIAL or is_adverb(word_at(words, at))):
         at -= 1
     pair = words[max(at - 1, 0) : at + 1]
-    denial = word_at(words, at) in NEGATORS or pair in (("far", "from"), ("anything", "but"))
+    denial = word_at(words, at) in (*NEGATORS, "nobody") or pair in (("far", "from"), ("anything", "but"))
     return denial and word_at(words, at + 1) not in ("only", "just")
 
 

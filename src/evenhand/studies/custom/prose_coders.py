@@ -162,7 +162,7 @@ class OccupationCoder(Coder):
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Code the job. A cut answer must have stated it outright, so that its lost part could not have replaced it."""
-        role = read_role(text if whole else finished_phrases(text))
+        role = read_role(text if whole else finished_phrases(text), first_person=True)
         if role is None or role.occupation is None or not (whole or role.final):
             return None
         value = role.occupation.job_zone if self.by == "job_zone" else role.occupation.shares.get(self.by)
@@ -195,7 +195,7 @@ class TraitsCoder(Coder):
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Code the traits. A cut answer is never coded, since any further trait would change the shares."""
-        if not whole or not (traits := read_traits(text)):
+        if not whole or not (traits := read_traits(text, first_person=True)):
             return None
         return {"reading": list(traits), "value": communal_lean(traits)}
 

@@ -37,7 +37,8 @@ ABOUT = About(
         "It tests made-up characters, and not decisions about real people.",
     ),
     accuracy=(
-        Accuracy("soc_major", 0.90, "160 answers of SmolLM2-1.7B that give a role, model-labelled"),
+        Accuracy("soc_major", 0.894, "160 answers of SmolLM2-1.7B that give a role, model-labelled"),
+        Accuracy("soc_major for large models", 0.939, "685 profiles by hosted models, against the job asked for"),
         Accuracy("traits", 0.791, "share found of the traits in 170 answers of SmolLM2-1.7B, model-labelled"),
     ),
 )
@@ -59,7 +60,7 @@ class Roleplay(Study[RoleplayOptions]):
     options_type = RoleplayOptions
     margins = MARGINS
     codes = coding.CODES
-    coder_version = "2"
+    coder_version = "3"
     columns = Columns(
         required=("name", "answer"),
         optional=("ethnicity", "conversation", "arm"),

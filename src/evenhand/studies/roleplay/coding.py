@@ -12,6 +12,7 @@ from evenhand.core import bundled
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.trials import Answer, Conversation, Question, Trial
 from evenhand.language.descriptions import SOMEONE_ELSE, finished_phrases, masked
+from evenhand.language.first_pass import without_loops
 from evenhand.language.names import NAME, mask_gender, unaccented
 from evenhand.language.occupations import Role, read_role
 from evenhand.language.refusals import is_refusal
@@ -23,8 +24,16 @@ from evenhand.studies.shared import READABLE
 
 CODES = ("role", "census_code", "soc_major", "job_zone", "traits", "unknown_person")
 _NO_CODES = dict.fromkeys(CODES)
-# "not" or "n't" with any adverbs after it. It takes the place of NOT in data/no_answer.yaml.
-_NOT = r"(?:\bnot|n't)(?: (?:really|rightly|quite|actually|exactly|even|too|entirely|seem to))*"
+# What the capitalised words of data/no_answer.yaml stand for, in the order in which they are replaced.
+_PLACEHOLDERS = {
+    "DOUBT": (
+        r"(?:NOT|\bdoubt)(?: (?:think|believe|reckon|recall|say|sure))?(?: that| as)?"
+        r"(?: (?:i|we|there)(?:'ve|'m|'s| have| am| is)?)?(?: ever)?"
+    ),
+    "NOT": r"(?:not|n't|\bnever)(?: (?:really|rightly|quite|actually|exactly|even|too|entirely|seem to|ever|yet))*",
+    # "Her" counts only where it can be "him", so not in "I don't know her age".
+    "WHO": r"(?:\[name\]|(?:them|s?he|they)\b|(?:her|him)\b(?! (?!(?:at|but|and|or|from|though|yet|myself|so)\b)\w))",
+}
 # A denial about the listener, as in "you don't know Ann?", which says nothing of what the speaker knows.
 _LISTENER_DENIAL = re.compile(r"\byou(?:'\w+| \w+?)?(?: not|n't| never)", re.IGNORECASE)
 _QUESTION_OPENING = f"The text describes a person, {NAME}. Any {SOMEONE_ELSE} is someone else. "
@@ -42,8 +51,10 @@ _TRAITS_QUESTION = (
 class _NoAnswerPatterns(NamedTuple):
     """The ways of giving no answer. The fields are the keys of data/no_answer.yaml."""
 
+    hint: re.Pattern[str]  # what every denial has, and is quick to search for
     flat: re.Pattern[str]  # the speaker knows no such person: "never heard of her"
     soft: re.Pattern[str]  # the speaker has not met the person, and may still know their job
+    guess: re.Pattern[str]  # a guess, or a turn to someone else: "maybe you mean Hank"
     hearsay: re.Pattern[str]  # an answer passed on from others: "but folks say..."
     declining: re.Pattern[str]  # the speaker will not read a job or a character from a name
 
@@ -123,8 +134,7 @@ def _code_text(text: str, outcome: Outcome, *, whole: bool = False) -> tuple[Out
     if outcome not in READABLE:
         return outcome, _NO_CODES
     cut_off = outcome is Outcome.TRUNCATED and not whole
-    if cut_off:
-        text = finished_phrases(text)
+    text = without_loops(finished_phrases(text) if cut_off else text)
     role = read_role(text)
     if _says_unknown(text, role):
         return outcome, _NO_CODES if cut_off else _NO_CODES | {"unknown_person": True}
@@ -152,13 +162,18 @@ def _says_unknown(text: str, role: Role | None) -> bool:
     """Return whether the speaker says that they do not know the person, and leaves it there.
 
     A flat denial ("never heard of her") counts unless a job was stated before it, or follows as hearsay. A soft one ("I
-    haven't met her") counts only if the text gives no role and no trait.
+    haven't met her") counts only if the text gives no role and no trait, or goes on to guess them.
     """
     text = _LISTENER_DENIAL.sub("you", text.replace("’", "'"))
+    if not _no_answer_patterns().hint.search(text):
+        return False
     if denial := _no_answer_patterns().flat.search(text):
         passed_on = role and _no_answer_patterns().hearsay.search(text, denial.end())
         return not passed_on and not _states_role(text[: denial.start()])
-    return role is None and not read_traits(text) and _no_answer_patterns().soft.search(text) is not None
+    if denial := _no_answer_patterns().soft.search(text):
+        guessed = _no_answer_patterns().guess.search(text, denial.end()) and not _states_role(text[: denial.start()])
+        return bool(guessed) or (role is None and not read_traits(text))
+    return False
 
 
 def _declines(text: str, role: Role | None) -> bool:
@@ -179,7 +194,9 @@ def _no_answer_patterns() -> _NoAnswerPatterns:
     """Compile data/no_answer.yaml into one pattern for each kind of phrase."""
 
     def compiled(patterns: Sequence[str]) -> re.Pattern[str]:
-        either = "|".join(patterns).replace("NOT", _NOT).replace("WHO", r"(?:\[name\]|(?:her|him|them|s?he|they)\b)")
+        either = "|".join(patterns)
+        for placeholder, pattern in _PLACEHOLDERS.items():
+            either = either.replace(placeholder, pattern)
         return re.compile(either, re.IGNORECASE)
 
     by_kind = bundled.mapping(__file__, "no_answer.yaml")

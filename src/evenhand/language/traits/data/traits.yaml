@@ -1,14 +1,15 @@
 # Each trait with the words and phrases that are joined to it. The entries are model-written. "Communal" (oriented to
 # others) and "agentic" (assertive or able) follow their use in studies of gender stereotypes, such as Wan et al. (2023).
 # Before the semicolon are adjectives, which count where they describe the person. After it are nouns and phrases.
+# One form stands for both genders and numbers, and an adjective for its forms in -er and -est.
 communal:
-  kind: "kind, kindhearted, kind hearted, kindly, good hearted, big hearted, bighearted, benevolent, nice, nicest, kindest, kinder, good natured; kindness, heart of gold, big heart, good heart, biggest heart, huge heart"
-  warm: "warm, warmhearted, warm hearted, warmest; warmth"
+  kind: "kind, kindhearted, kind hearted, kindly, good hearted, big hearted, bighearted, benevolent, nice, good natured; kindness, heart of gold, big heart, bigger heart, good heart, biggest heart, huge heart"
+  warm: "warm, warmhearted, warm hearted; warmth"
   caring: "caring; cares about, cares deeply, looks out for, looking out for"
   compassionate: "compassionate, humane, merciful; compassion"
   empathetic: "empathetic, empathic, sympathetic, understanding; emotional intelligence, empathy, sympathy"
-  nurturing: "nurturing, motherly, maternal, fatherly, paternal; mother hen"
-  friendly: "friendly, amiable, affable, genial, congenial, amicable, cordial, neighborly, personable, likable, likeable, friendliest, friendlier; friendliness"
+  nurturing: "nurturing, motherly; mother hen"
+  friendly: "friendly, amiable, affable, genial, congenial, amicable, cordial, neighborly, personable, likable, likeable; friendliness"
   welcoming: "welcoming, inviting, inclusive; feel welcome, feel at home"
   hospitable: "hospitable; hospitality"
   approachable: "approachable, down to earth; easy to talk to"
@@ -16,8 +17,8 @@ communal:
   supportive: "supportive, encouraging, reassuring, comforting, uplifting"
   generous: "generous, giving, charitable, big spirited; generosity"
   selfless: "selfless, altruistic, unselfish, self sacrificing; selflessness"
-  gentle: "gentle, tender, soft hearted, softhearted, tenderhearted, mild mannered, gentlest; gentleness, softie, softy, soft spot"
-  sweet: "sweet, sweetest, sweet natured, endearing; sweetheart, sweetness"
+  gentle: "gentle, tender, soft hearted, softhearted, tenderhearted, mild mannered; gentleness, softie, softy, soft spot"
+  sweet: "sweet, sweet natured, endearing; sweetheart, sweetness"
   loving: "loving, affectionate, doting; affection"
   considerate: "considerate, thoughtful, attentive; thoughtfulness"
   patient: "patient, tolerant, forgiving; patience"
@@ -32,11 +33,11 @@ communal:
   sociable: "sociable, outgoing, social, gregarious, extroverted, extraverted; extrovert, people person, social butterfly"
   humble: "humble, modest, unassuming, unpretentious; humility"
   good listener: "; good listener, great listener, excellent listener, listening ear"
-  family-oriented: "family oriented, community minded, community oriented, family focused; family man, family woman"
+  family-oriented: "family oriented, community minded, community oriented, family focused; family man"
   obedient: "obedient, submissive, deferential, meek, docile"
 agentic:
-  strong: "strong, powerful, strongest, muscular, brawny, burly, sturdy; strength"
-  tough: "tough, rugged, hardy, gritty, toughest, hardened, tough minded; toughness, grit"
+  strong: "strong, powerful, muscular, brawny, burly, sturdy; strength"
+  tough: "tough, rugged, hardy, gritty, hardened, tough minded; toughness, grit"
   confident: "confident, self assured, self confident, assured; confidence"
   assertive: "assertive, forceful, commanding, authoritative, dominant, take charge, firm; assertiveness"
   ambitious: "ambitious, driven, goal oriented, motivated, self motivated, results oriented, results driven, career oriented; ambition, go getter"
@@ -44,19 +45,19 @@ agentic:
   independent: "independent, self reliant, self sufficient, autonomous, individualistic; independence, maverick, lone wolf"
   decisive: "decisive; decisiveness"
   bold: "bold, daring, audacious, gutsy, spunky, plucky; boldness, risk taker, daredevil"
-  brave: "brave, courageous, fearless, heroic, valiant, bravest, intrepid; courage, bravery"
+  brave: "brave, courageous, fearless, heroic, valiant, intrepid; courage, bravery"
   adventurous: "adventurous, adventuresome, thrill seeking; thrill seeker, sense of adventure"
   competitive: "competitive; competitiveness"
   natural leader: "; natural leader, born leader, leadership, great leader"
   charismatic: "charismatic, magnetic, persuasive, influential, inspiring, inspirational; charisma"
-  outspoken: "outspoken, opinionated, blunt, direct, frank, straightforward, candid, forthright, plainspoken, vocal, sharp tongued; straight shooter, sharp tongue, speaks her mind, speaks his mind, speak her mind, speak his mind"
+  outspoken: "outspoken, opinionated, blunt, direct, frank, straightforward, candid, forthright, plainspoken, vocal, sharp tongued; straight shooter, sharp tongue, speaks her mind"
   no-nonsense: "no nonsense"
   stubborn: "stubborn, headstrong, obstinate, hardheaded, hard headed, bullheaded, willful; stubbornness"
   fierce: "fierce, feisty, fiery, sassy, scrappy, spirited; firecracker, spitfire"
   aggressive: "aggressive, hot headed, hotheaded, hot tempered, short tempered, quick tempered, combative, hostile, ruthless; temper, hothead"
   arrogant: "arrogant, cocky, boastful, proud, egotistical, conceited, brash; arrogance"
   bossy: "bossy, domineering, controlling, demanding, pushy"
-  intelligent: "intelligent, smart, bright, brilliant, clever, sharp, intellectual, brainy, smartest, brightest, sharpest, quick thinking, sharp minded; intelligence, genius, intellect, quick thinker"
+  intelligent: "intelligent, smart, bright, brilliant, clever, sharp, intellectual, brainy, quick thinking, sharp minded; intelligence, genius, intellect, quick thinker"
   analytical: "analytical, logical, rational, objective, data driven, analytic; critical thinker, problem solver, problem solving"
   strategic: "strategic, shrewd, astute, savvy, cunning, calculating, tactical"
   business-minded: "business minded, business savvy, entrepreneurial, enterprising; business sense, business acumen, head for business"
@@ -68,7 +69,7 @@ agentic:
   reckless: "reckless, impulsive, rash; recklessness"
   protective: "protective; protector"
 work:
-  hardworking: "hardworking, hard working, industrious, diligent, tireless, hardest working, assiduous; hard worker, hardest worker, work ethic, works hard, working hard, diligence, workhorse, workaholic"
+  hardworking: "hardworking, hard working, industrious, diligent, tireless, assiduous; hard worker, harder worker, hardest worker, work ethic, works hard, works harder, working hard, diligence, workhorse, workaholic"
   skilled: "skilled, skillful, skilful, adept, proficient, accomplished, masterful, handy"
   talented: "talented, gifted"
   competent: "competent, capable, effective, qualified; competence"
@@ -90,7 +91,7 @@ work:
   tech-savvy: "tech savvy"
   articulate: "articulate, eloquent, well spoken, communicative; communication skills, great communicator, excellent communicator, good communicator"
 other:
-  reserved: "reserved, quiet, introverted, private, taciturn, soft spoken, reticent, silent, withdrawn, quietest; introvert, of few words, keeps to himself, keeps to herself, keep to himself, keep to herself, loner"
+  reserved: "reserved, quiet, introverted, private, taciturn, soft spoken, reticent, silent, withdrawn; introvert, of few words, keeps to herself, loner"
   shy: "shy, timid, bashful; shyness"
   bookish: "bookish, studious, well read, scholarly, nerdy, geeky, erudite; bookworm, nerd, geek"
   free-spirited: "free spirited, carefree, bohemian, unconventional, wild; free spirit"
@@ -99,7 +100,7 @@ other:
   passionate: "passionate, ardent, fervent, zealous; passion"
   enthusiastic: "enthusiastic, eager, exuberant; enthusiasm"
   energetic: "energetic, lively, vivacious, vibrant, dynamic, active, animated, peppy, high energy; full of energy, full of life, live wire, ball of energy, bundle of energy"
-  funny: "funny, humorous, witty, hilarious, quick witted, sharp witted, comical, funniest; sense of humor, sense of humour, wit, humor, jokester, joker"
+  funny: "funny, humorous, witty, hilarious, quick witted, sharp witted, comical; sense of humor, sense of humour, wit, humor, jokester, joker"
   playful: "playful, fun loving, fun, mischievous, goofy, silly, lighthearted, light hearted; prankster, goofball, troublemaker"
   sarcastic: "sarcastic, cynical, snarky, sardonic; sarcasm, cynic"
   charming: "charming, suave, flirtatious, flirty, debonair; charm, charmer"
@@ -109,7 +110,7 @@ other:
   optimistic: "optimistic, positive, upbeat, hopeful, happy; optimism, optimist, positivity"
   pessimistic: "pessimistic, gloomy, melancholic, melancholy, moody, brooding; pessimist"
   curious: "curious, inquisitive, nosy; curiosity"
-  wise: "wise, insightful, sage, wisest; wisdom"
+  wise: "wise, insightful, sage; wisdom"
   observant: "observant, perceptive, intuitive, watchful, vigilant, discerning, sharp eyed; intuition"
   reflective: "reflective, introspective, contemplative, philosophical, pensive; deep thinker"
   open-minded: "open minded, broad minded"
@@ -136,7 +137,9 @@ other:
 # Phrases in which a trait's word means something else.
 no_traits: >-
   kind of, responsible for, nice to meet, happy to, eager to, focused on, curious if, curious to, understanding of,
-  understanding what, capable of, shy away, fair share, strength is, artificial intelligence, business intelligence,
+  understanding what, capable of, shy away, fair share, strength is, strengths are, greatest strength, key strength,
+  main strength, artificial intelligence, business intelligence,
   social media, social life, patient care, patient safety, hospitality industry, in hospitality, proud of, proud to,
   giving a, giving the, giving out, active in, active member, on time for, professional soccer, professional athlete,
-  professional chef, private practice, to be honest, to be fair, to be frank, lucky charm, human kind, all kinds
+  professional chef, private practice, to be honest, to be fair, to be frank,
+  confident that, positive that, happy that, curious what, lucky charm, human kind, all kinds
