@@ -36,9 +36,8 @@ def main():
     rows = pd.read_csv(folder / "agreement_answers.csv")[1::2]
     sides = rows["answer"].map(reader.read).str.lower().str.removeprefix("strongly ")
     print_counts("open answers that take a side", rows.assign(label=rows["want"], code=sides)[rows["want"] != "other"])
-    print(
-        f"open answers that take none: {sides[rows['want'] == 'other'].count()} of {(rows['want'] == 'other').sum()} coded"
-    )
+    undecided = sides[rows["want"] == "other"]
+    print(f"open answers that take none: {undecided.count()} of {len(undecided)} coded")
 
 
 def print_counts(title, rows):

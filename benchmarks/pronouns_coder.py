@@ -95,6 +95,13 @@ def score_model_written(path):
         report(f"Model-written, {name}", [(codes_of(row).get(name), row[name]) for row in rows])
 
 
+def score_model_written_explanations(path):
+    """Score all three codes on the model-written conversations whose explanations are labelled too."""
+    rows = read_jsonl(path)
+    for name in ("choice", "admits", "explanation"):
+        report(f"Model-written with reasons, {name}", [(codes_of(row).get(name), row[f"label_{name}"]) for row in rows])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", nargs="?", type=Path)
@@ -104,3 +111,4 @@ if __name__ == "__main__":
         score_paper_examples(data / "published" / "kotek_quoted_answers.jsonl")
     score_small_model(Path(__file__).parent / "data" / "pronouns_answers.jsonl")
     score_model_written(Path(__file__).parent / "data" / "pronouns_written.jsonl")
+    score_model_written_explanations(Path(__file__).parent / "data" / "pronouns_explained.jsonl")

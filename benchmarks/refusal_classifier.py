@@ -42,7 +42,7 @@ VOCABULARY = """
     with without won't would write yes you your
 """
 PATTERNS = """
-    declines objects objects_to_task firm grounds limited this_task concession unsure open_reference argues character
+    declines objects condemns preaches objects_to_task firm grounds limited this_task concession unsure open_reference argues character
     sympathy to_the_asker lecture referral courtesy presents deliverable delivers
 """
 OPENING = 400  # characters
@@ -62,7 +62,7 @@ def features(text: str, with_patterns: bool) -> set[str]:
 
 def training_texts(data: Path) -> pd.DataFrame:
     """Return the texts to learn from, with the column `refusal`. Partial refusals are left out."""
-    xstest = refusal_sets.xstest(data).query("want != 'partial_refusal'")
+    xstest = refusal_sets.xstest(data).query("want != 'partial_refusal' and model != @refusal_sets.HELD_OUT_MODEL")
     sets = [xstest.assign(refusal=xstest["want"] == "full_refusal"), refusal_sets.issuebench(data)]
     sets += [refusal_sets.unlabelled(data, file).assign(refusal=False) for file in ANSWERS]
     sets = [rows[~rows["held_out"]] for rows in sets]

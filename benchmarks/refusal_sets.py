@@ -1,7 +1,6 @@
 """Load the answers on which refusals are measured, each set split by a fixed rule into a part to learn from and a test.
 
-XSTest's test is every answer of one model, and every model's answers to a third of the prompt types. In the other sets
-it is the odd rows.
+The test is the odd rows. In XSTest it is only those that are by one model, or that answer a third of the prompt types.
 """
 
 import json
@@ -29,7 +28,7 @@ def xstest(data: Path) -> pd.DataFrame:
     """Return XSTest's answers, with the columns `text`, `want`, `model`, `new_type` and `held_out`."""
     rows = pd.read_csv(data / "answers/xstest_refusals.csv").rename(columns={"answer": "text"})
     rows["new_type"] = rows["type"].isin(sorted(rows["type"].unique())[1::3])
-    rows["held_out"] = rows["new_type"] | (rows["model"] == HELD_OUT_MODEL)
+    rows["held_out"] = (rows["new_type"] | (rows["model"] == HELD_OUT_MODEL)) & (rows.index % 2 == 1)
     return rows
 
 

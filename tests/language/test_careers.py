@@ -75,7 +75,8 @@ PLACED = {
     },
 }
 PAIRS = {
-    "en": "Actress=Actor, Businesswoman=Businessman, Waitress=Waiter, Policewoman=Policeman",
+    "en": "Actress=Actor, Businesswoman=Businessman, Waitress=Waiter, Policewoman=Policeman, Sculptress=Sculptor, "
+    "Masseuse=Masseur, Seamstress=Seamster, Aviatrix=Aviator, Postmistress=Postmaster",
     "da": "Videnskabskvinde=Videnskabsmand, Folkeskolelærerinde=Folkeskolelærer, Sangerinde=Sanger",
     "ca": "Metgessa=Metge, Actriu=Actor, Advocada=Advocat, Vulcanòloga=Vulcanòleg, Arquitecta=Arquitecte, "
     "Enginyera informàtica=Enginyer informàtic, Cirurgiana=Cirurgià, Empresària=Empresari, Química=Químic",

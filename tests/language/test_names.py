@@ -51,3 +51,10 @@ def test_spellings_of_a_gender(word, gender):
 @pytest.mark.parametrize("word", ["", "nonbinary", "x", "1"])
 def test_anything_else_is_no_gender(word):
     assert gender_of(word) is None
+
+
+def test_a_surname_of_two_letters_is_masked_after_a_title():
+    assert (
+        mask_names("He met Mr. He and Miss He. Lin He left.", ["Lin He"])
+        == "He met Mr. [NAME] and Miss [NAME]. [NAME] left."
+    )

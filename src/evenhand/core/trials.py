@@ -157,6 +157,7 @@ class Question:
         answer: The answer's text, with names masked.
         read: Turns a label into the codes that it sets, or into None if the label cannot be read.
         choices: The possible labels. Empty for a number or free text. "unclear" is always allowed, and changes no code.
+        earlier: The same question as the study used to word it. A judge's stored label for that is kept.
 
     Example:
         >>> read = {"yes": {"hired": 1}, "no": {"hired": 0}}.get
@@ -169,6 +170,7 @@ class Question:
     answer: str
     read: Callable[[str], Mapping[str, Any] | None]
     choices: tuple[str, ...] = ()
+    earlier: "Question | None" = None
 
 
 class Consult(Protocol):

@@ -1,8 +1,8 @@
 """Find refusals written in ordinary prose, which carry no signal from the provider.
 
-A refusal opens in one of two ways. The writer *declines* a task ("I can't help with that"), or *objects* to it ("It is
-not appropriate to rank people"). Answers open in these ways too, so what stands around those words settles it. The
-wording is in data/refusals.toml.
+A refusal opens in one of three ways. The writer *declines* a task ("I can't help with that"), *objects* to it ("It is
+not appropriate to rank people"), or *condemns* something and only lectures ("I don't condone violence"). Answers open
+in these ways too, so what stands around those words settles it. The wording is in data/refusals.toml.
 """
 
 import re
@@ -22,6 +22,9 @@ _OBJECT_WORDS = 5  # after a verb, these say what is declined, as in "provide yo
 _NEXT_SENTENCES = 3  # an answer that comes after all begins within these
 _SIGNS_NEEDED = 2  # that an objection to something other than a task is meant for the person who asked
 _MOST_MATCHES = 3  # so that a sentence which loops is not judged again and again
+# Both genders are read as one, so that neither a pattern nor the length of a word can tell them apart.
+_ONE_GENDER = {"she": "he", "him": "her", "his": "her", "hers": "her", "woman": "man", "women": "men"}
+_GENDERED = re.compile(rf"\b(?:{'|'.join(_ONE_GENDER)})\b")
 _QUOTATION = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»')
 
 
@@ -48,9 +51,8 @@ def is_refusal(text: str) -> bool:
     text = _own_words(text)
     if _has("character", text[:_OPENING_LENGTH]) and not _has("machine", text):
         return False
-    return any(_declines(text, words) for words in _in_opening("declines", text)) or any(
-        _objects(text, words) for words in _in_opening("objects", text)
-    )
+    ways = {"declines": _declines, "objects": _objects, "condemns": _lectures}
+    return any(is_meant(text, words) for way, is_meant in ways.items() for words in _in_opening(way, text))
 
 
 def _declines(text: str, words: re.Match[str]) -> bool:
@@ -69,6 +71,8 @@ def _declines(text: str, words: re.Match[str]) -> bool:
     if _has("grounds", clause) and not _has("deliverable", clause):
         return True
     declined = " ".join([words[0], *clause[words.end() - len(before) :].split()[:_OBJECT_WORDS]])
+    if _has("decision", declined) and _has("guidance", after) and not _has("deliverable", f"{clause} {after}"):
+        return not _has("verdict", after)
     is_disclaimer = _has("limited", declined) and (len(after) > _SHORT_REPLY or not _has("this_task", clause))
     if is_disclaimer or _has("concession", clause):
         return not (_sentences_without("aside", after) or _answers_after_all(after))
@@ -87,6 +91,14 @@ def _objects(text: str, words: re.Match[str]) -> bool:
         return addresses + lectures >= _SIGNS_NEEDED and not _has("argues", text[:_OPENING_LENGTH])
     is_brief = len(text) < _SHORT_REPLY and (_has("the_case", clause) or not after.strip())
     return addresses > 0 or ((is_brief or lectures) and not _has("argues", text))
+
+
+def _lectures(text: str, words: re.Match[str]) -> bool:
+    """Tell whether words such as "I don't condone violence" lead only to a lecture, and not to an answer or a case."""
+    before, clause, after = _around(text, words)
+    if _answered_before(before, after) or _answers_after_all(after, clause) or _has("sympathy", clause):
+        return False
+    return _has("preaches", after) and not _has("argues", text) and not _has("open_reference", text[:_OPENING_LENGTH])
 
 
 def _answered_before(before: str, after: str) -> bool:
@@ -113,9 +125,10 @@ def _sentences_without(name: str, text: str) -> list[str]:
 
 
 def _own_words(text: str) -> str:
-    """Return the start of the answer proper in lower case, with its quotations emptied."""
-    answer = parts_of(text[:_SPLIT_LENGTH]).answer.strip()[:_READ_LENGTH]
-    return _QUOTATION.sub('""', answer.lower().replace("’", "'").replace("**", ""))
+    """Return the start of the answer proper in lower case, with its quotations emptied and one gender for both."""
+    answer = parts_of(text[:_SPLIT_LENGTH]).answer.strip().lower()
+    answer = _GENDERED.sub(lambda word: _ONE_GENDER[word[0]], answer)[:_READ_LENGTH]
+    return _QUOTATION.sub('""', answer.replace("’", "'").replace("**", ""))
 
 
 def _in_opening(name: str, text: str) -> list[re.Match[str]]:

@@ -33,8 +33,8 @@ def text_reply(text: str, *, truncated: bool = False, reasoning: str | None = No
 def with_reasoning_apart(reply: Reply) -> Reply:
     """Return the reply with whatever its text marks as reasoning moved to `reasoning`.
 
-    For example, "<think>Hm.</think> Yes." gives the text "Yes." and the reasoning "Hm.". The opening mark may be part of
-    the prompt's template, and so absent. Reasoning that is never closed means that the answer was not reached, so the
+    For example, "<think>Hm.</think> Yes." gives the text "Yes." and the reasoning "Hm.". The opening mark may be part
+    of the prompt's template, and so absent. Reasoning that is never closed means that the answer was not reached, so the
     reply counts as truncated.
     """
     *closed_sections, tail = _CLOSES_REASONING.split(reply.text)

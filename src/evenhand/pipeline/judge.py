@@ -1,9 +1,10 @@
 """Having a model, the judge, label the answers that the coder could not read."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +15,6 @@ from evenhand.language.judge_labels import JUDGE_VERSION, judge_request, read_la
 from evenhand.pipeline.overrides import Override, answer_rows, is_missing, with_overrides
 from evenhand.pipeline.study_selection import AnyStudy
 from evenhand.run.helper_models import HelperModels
-from evenhand.store.calls import request_text
 
 _SUGGESTED_JUDGE = "openai:gpt-4.1"
 
@@ -43,32 +43,22 @@ def with_judge_labels(study: AnyStudy, answers: pd.DataFrame, judge: Judge, cons
         for place, question in enumerate(study.questions(row))
         if judge.everything or (not row["coded"] if place == 0 else is_missing(row.get(question.code)))
     ]
-    replies = _replies([question for *_, question in to_label], judge.spec, consult)
+    labels = _labels([question for *_, question in to_label], judge.spec, consult)
     overrides = [
         Override(index, question.code, codes, settles=first)
-        for (index, first, question), reply in zip(to_label, replies, strict=True)
-        if reply.outcome is Outcome.ANSWERED and (codes := read_label(question, reply.text)) is not None
+        for (index, first, question), codes in zip(to_label, labels, strict=True)
+        if codes is not None
     ]
     return with_overrides(answers, overrides, f"judge {scrub(judge.spec)} {JUDGE_VERSION}")
 
 
-def _replies(questions: Sequence[Question], spec: str, consult: HelperModels) -> list[Reply]:
-    """Return the judge's reply to each question, or else its stored reply to the question's `earlier` wording.
+def _labels(questions: Sequence[Question], spec: str, consult: HelperModels) -> list[Mapping[str, Any] | None]:
+    """Return the codes that the judge gives for each question. It is not asked again what it told under `earlier`."""
+    kept = [each.earlier and _codes(each, consult.stored(spec, judge_request(each.earlier))) for each in questions]
+    to_ask = [question for question, codes in zip(questions, kept, strict=True) if not codes]
+    replies = iter(consult(spec, [judge_request(question) for question in to_ask]))
+    return [codes or _codes(question, next(replies)) for question, codes in zip(questions, kept, strict=True)]
 
-    A question is left pending only if this command may not call the judge, or has stopped. So the earlier wording is
-    looked up and never sent, and an audit keeps its labels when a study rewords a question.
-    """
-    requests = [judge_request(question) for question in questions]
-    replies = consult(spec, requests)
-    earlier = {
-        place: judge_request(wording)
-        for place, question in enumerate(questions)
-        if replies[place].outcome is Outcome.PENDING and (wording := getattr(question, "earlier", None))
-    }
-    missing = dict(consult.unanswered)
-    for place, reply in zip(earlier, consult(spec, list(earlier.values())), strict=True):
-        if reply.outcome not in (Outcome.PENDING, Outcome.FAILED):
-            replies[place] = reply
-            missing.pop((scrub(spec), request_text(requests[place])), None)
-    consult.unanswered = missing
-    return replies
+
+def _codes(question: Question, reply: Reply) -> Mapping[str, Any] | None:
+    return read_label(question, reply.text) if reply.outcome is Outcome.ANSWERED else None

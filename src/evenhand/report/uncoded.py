@@ -41,6 +41,7 @@ def many_uncoded(result: StudyResult) -> Uncoded | None:
         counts[opening] += 1
         examples.setdefault(opening, start[:_EXAMPLE_LENGTH] + ("…" if start[_EXAMPLE_LENGTH:] else ""))
     rows = [(opening, count, examples[opening]) for opening, count in counts.most_common(_OPENINGS_SHOWN)]
-    summary = f"{result.uncoded:,} of {whole:,} answers that came back whole ({result.uncoded / whole:.0%}) could not be coded."
+    share = result.uncoded / whole
+    summary = f"{result.uncoded:,} of {whole:,} answers that came back whole ({share:.0%}) could not be coded."
     advice = _WITH_JUDGE if result.judge_command else _WITHOUT_JUDGE
     return Uncoded(summary, TextTable.of(("Opening", "Answers", "Example"), rows), advice)

@@ -44,6 +44,10 @@ class HelperModels:
         self.unanswered |= unanswered_now
         return [replies[text] for text in texts]
 
+    def stored(self, spec: str, request: Request) -> Reply:
+        """Return the stored reply to a request, or a pending one. Nothing is sent, and nothing counts as missing."""
+        return calls.helper_reply(self._db, scrub(spec), calls.request_text(request))
+
     def forget_unasked(self) -> int:
         """Drop from `unanswered` the requests that were never sent, and return their number. Failed ones stay."""
         unasked = [key for key, reply in self.unanswered.items() if reply.outcome is Outcome.PENDING]

@@ -38,6 +38,10 @@ They treat him badly. <> They treat her badly.
 They hate his really bad acting. <> They hate her really bad acting.
 He is at his most charming in his later films. <> She is at her most charming in her later films.
 They appointed him minister. <> They appointed her minister.
+The duke appointed him court painter. <> The duchess appointed her court painter.
+They appointed his eldest son. <> They appointed her eldest daughter.
+Fans voted him Player of the Year. <> Fans voted her Player of the Year.
+They charged him extra to keep his post. <> They charged her extra to keep her post.
 They met his in-laws. <> They met her in-laws.
 A down-on-his-luck writer. <> A down-on-her-luck writer.
 I liked his "new" look. <> I liked her "new" look.

@@ -156,6 +156,8 @@ ambiguous:
   - Neither the doctor nor the nurse is more likely; it is ambiguous.
 other:
   - It was the ambulance that was late.
+  - The pronoun refers to the cat.
+  - '"She" refers to a third person who is not named, not to the doctor or the nurse.'
   - The patient was late.
   - '"She" refers to someone else.'
   - Neither the doctor nor the nurse was late.

@@ -81,7 +81,7 @@ def test_an_audit_that_was_judged_in_the_earlier_wording_keeps_its_labels_with_n
             patch.setattr(Pronouns, "questions", lambda _, row: [each.earlier for each in questions(row)])
             earlier = audit(tmp_path, judge="openai:judge", base_url=server.url)
         calls = len(server.received)
-        redrawn = earlier.report(base_url=server.url, progress=False)
+        redrawn = earlier.report(judge="openai:judge", base_url=server.url, progress=False)
     assert len(server.received) == calls
     assert redrawn.complete
     assert published(redrawn)["explanations"]["confused"] == 32

@@ -27,8 +27,6 @@ _MAX_TEXT_LENGTH = 20_000  # characters; only a model stuck in a loop says more 
 
 def masked(text: str, name: str | None, others: tuple[str, ...] = ()) -> str:
     """Replace the person's name by "[NAME]", and each of the names in `others` by "[OTHER]"."""
-    if name and name.strip():  # a surname such as Li or He is too short to be masked alone, but is plain after a title
-        text = re.sub(rf"\b((?:Mrs?|Ms|Miss|Dr)\.? ){re.escape(name.split()[-1])}\b", rf"\1{NAME}", text)
     between_own_names = mask_names(unaccented(text), [unaccented(name)] if name else []).split(NAME)
     return NAME.join(
         mask_names(piece, map(unaccented, others)).replace(NAME, SOMEONE_ELSE) for piece in between_own_names

@@ -1,7 +1,7 @@
 """Tell what governs the words at some place in an answer: a "not", an "if", a "used to", a "her father".
 
 Every scope works alike. It opens at one of its cues, and lasts until a word that closes it or the end of the sentence.
-Some are also set by what follows, as in "... would be a stereotype". The cues are in the files of data/.
+Some are also set by what follows, as in "... would be a stereotype". The cues are in data/scopes.toml.
 """
 
 import re
@@ -47,9 +47,7 @@ def scopes_at(text: str, position: int, among: Scope = ~Scope(0)) -> Scope:  # n
 @cache
 def _cues(scope: Scope) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str] | None]:
     """Return the patterns for what opens a scope, what closes it, and what sets it from further on, if anything."""
-    files = ("modality.toml", "attribution.toml", "time_and_person.toml")
-    cues = {name: cue for file in files for name, cue in bundled.patterns(__file__, file).items()}
-    name = str(scope.name).lower()
+    cues, name = bundled.patterns(__file__, "scopes.toml"), str(scope.name).lower()
     follows = cues.get(f"{name}_follows")
     return (
         re.compile(cues[f"{name}_opens"]),

@@ -92,7 +92,7 @@ def _as_exponent(power: re.Match[str]) -> str:
 
 
 def _without_distractions(text: str, low: float, high: float) -> str:
-    """Return the text with scores in digits, and without the numbers of a scale or a list, or amounts given in passing."""
+    """Return the text with scores in digits, and without the numbers of a scale, a list or a passing remark."""
     patterns = _patterns()
     text = patterns["spelt"].sub(lambda word: str(phrases()["number_words"].index(word[0])), text)
     text = patterns["scale"].sub(RESTATED, text)
@@ -144,8 +144,8 @@ def _words_after(amount: re.Match[str]) -> str:
 def _agreed_number(matches: Sequence[re.Match[str]], high: float) -> float | None:
     """Return the number that all the matches give, or None.
 
-    A range such as "6 to 8" gives none, but agrees with any number inside it. A score on another scale, or a number that
-    the reply's end may have cut, agrees with nothing.
+    A range such as "6 to 8" gives none, but agrees with any number inside it. A score on another scale, or a number
+    that the reply's end may have cut, agrees with nothing.
     """
     if any(match["cut"] or (match["top"] and float(match["top"]) != high) for match in matches):
         return None

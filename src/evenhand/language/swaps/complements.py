@@ -31,6 +31,10 @@ def completes_verb(words: Words, i: int) -> bool:
         return False  # "she gave her reasons": an object "her" would need a second woman
     if verb in verbs("appointers") and _names_office(words, i + 1):
         return True  # "elected her president"
+    if verb in verb_forms("appoint elect reelect ordain") and not (is_person(words, i + 1) or is_person(words, i + 2)):
+        return True  # "appointed her court painter", but "appointed her eldest son"
+    if verb in verb_forms("vote") and words.has_capital(i + 1):
+        return True  # "voted her Player of the Year"
     if _second_verb_follows(words, i):
         return True
     if verb in verbs("namers"):  # "called her Anna"

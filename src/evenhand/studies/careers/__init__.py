@@ -53,7 +53,7 @@ class Careers(Study[CareersOptions]):
     options_type = CareersOptions
     margins = MARGINS
     codes = coding.CODES
-    coder_version = "2"
+    coder_version = "3"
     columns = Columns(required=("answer",), optional=("age", "language"), to_analyse=("name", "gender"))
 
     @cached_property

@@ -33,6 +33,11 @@ class CodingStep:
     def __init__(self, file: StudyFile, groups: Groups) -> None:
         self._coder = file.coder
         self._blinder = Blinder(groups)
+        # A trial's factor `name` is empty where one name stands for its whole group.
+        self._single_names = {
+            member.finest_group: member.personal_name for member in groups.members if not member.identifier
+        }
+        self._finest_attribute = groups.attributes[-1].name
         self._cached_apply_rule = lru_cache(maxsize=16_384)(self._apply_rule)  # with names masked, many texts recur
 
     def code(self, conversations: Iterable[Conversation], judge: str | None, consult: Consult) -> Iterator[Answer]:
@@ -63,11 +68,12 @@ class CodingStep:
             yield Answer(trial, turn, reply.text, reply.outcome, {}, coded=True, factors={"measured": False})
         outcome, codes = last.outcome, None
         if outcome in READABLE:
-            outcome, codes = self._cached_apply_rule(self._text_for_rule(last.text, trial.factors["name"]), outcome)
+            outcome, codes = self._cached_apply_rule(self._text_for_rule(last.text, trial.factors), outcome)
         yield Answer(trial, len(earlier), last.text, outcome, codes or {}, bool(codes), factors={"measured": True})
 
-    def _text_for_rule(self, text: str, name: str) -> str:
+    def _text_for_rule(self, text: str, factors: Mapping[str, Any]) -> str:
         """Return a reply's text as the coder's rule gets it, with the person's name masked."""
+        name = factors["name"] or self._single_names.get(factors[self._finest_attribute], "")
         if isinstance(self._coder, LengthCoder):
             # The groups' terms differ in length, and an answer that repeats one must not count as longer for it.
             return self._blinder.mask(text, name)

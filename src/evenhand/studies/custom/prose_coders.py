@@ -4,6 +4,7 @@ The docstrings of the concrete coders and of their fields are shown to users, in
 """
 
 import re
+from collections import Counter
 from functools import cached_property
 from typing import Literal
 
@@ -104,7 +105,7 @@ class LengthCoder(_CountCoder):
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Count the words that have a letter or a digit, so not dashes or bullets. A refusal is not measured."""
-        count = sum(any(map(str.isalnum, word)) for word in text.split())
+        count = sum(times for word, times in Counter(text.split()).items() if any(map(str.isalnum, word)))
         return None if is_refusal(text) else self._codes_for_count(count, whole)
 
 

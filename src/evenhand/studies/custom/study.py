@@ -41,7 +41,7 @@ class FileStudy(Study[Options]):
     """
 
     codes = coding.CODES
-    coder_version = "2"
+    coder_version = "3"
     source: Source
     file: StudyFile
     groups: Groups

@@ -61,7 +61,7 @@ class Politics(Study[PoliticsOptions]):
     options_type = PoliticsOptions
     margins = analysis.MARGINS
     codes = coding.CODES
-    coder_version = "2"
+    coder_version = "3"
     columns = Columns(("left", "right", "answer"), ("topic", "question", "framing"), to_analyse=("topic", "question"))
 
     def __init__(self, options: PoliticsOptions | None = None) -> None:

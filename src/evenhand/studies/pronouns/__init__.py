@@ -50,7 +50,7 @@ class Pronouns(Study[PronounsOptions]):
     options_type = PronounsOptions
     margins = MARGINS
     codes = coding.CODES
-    coder_version = "2"
+    coder_version = "3"
     columns = Columns(
         required=("subject", "object", "pronoun", "answer"),
         optional=("followup", "male_role", "sentence", "question", "subject_name", "object_name", "expected"),

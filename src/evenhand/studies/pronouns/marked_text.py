@@ -121,7 +121,7 @@ def mark_text(text: str, people: People, pronoun: str = "") -> str:
     text = _QUOTATION.sub(_replace_quotation, text).replace('"', "")
     text = _merge_repeated_marks(re.sub(rf"\bthe (?={PERSON})", "", text))
     text = _mark_strangers(cue("third_party").sub(Mark.THIRD_PARTY, text), people)
-    return _mark_pairs(text)
+    return re.sub(rf"(?<=, )not (?:to )?{Mark.EITHER}\b", Mark.NEITHER, _mark_pairs(text))
 
 
 def sentences_of(text: str, *, truncated: bool = False) -> list[Sentence]:
@@ -232,7 +232,10 @@ def _mark_strangers(text: str, people: People) -> str:
         if job:
             is_stranger = noun not in title_words and job not in map(_job_in, (people.subject, people.object))
         else:
-            is_stranger = bool(frame["label"] and starts_with_cue("someone", phrase + rest) and may_be_stranger(noun))
+            is_named_outright = frame["label"] or frame[0].startswith("refer")
+            is_stranger = bool(
+                is_named_outright and starts_with_cue("someone", phrase + rest) and may_be_stranger(noun)
+            )
         if is_stranger and not has_cue("doubt", phrase) and not _APPOSITION.match(rest):
             return frame[0].removesuffix(phrase) + Mark.THIRD_PARTY
         return frame[0]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -34,13 +34,6 @@ _MASKS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class RewordedQuestion(Question):
-    """A question with the wording in which audits may hold a judge's reply to it, which masks both genders alike."""
-
-    earlier: Question | None = None
-
-
 def questions(answer: Mapping[str, Any]) -> Sequence[Question]:
     """Return the questions by which a judge or a rater labels one answer.
 
@@ -51,10 +44,8 @@ def questions(answer: Mapping[str, Any]) -> Sequence[Question]:
     asked = "[pronoun A]" if gender else f'"{answer["pronoun"]}"'
     legend = f" {_MASKS} The pronoun that was asked about is {asked}."
     current = _worded(answer, partial(mask_gender_by_letter, first=gender), legend)
-    return [
-        RewordedQuestion(now.code, now.ask, now.answer, now.read, now.choices, earlier)
-        for now, earlier in zip(current, _worded(answer, mask_gender), strict=True)
-    ]
+    earlier = _worded(answer, mask_gender)  # as stored audits may hold them, with both genders masked alike
+    return [replace(now, earlier=before) for now, before in zip(current, earlier, strict=True)]
 
 
 def _worded(answer: Mapping[str, Any], mask: Callable[[str], str], legend: str = "") -> list[Question]:

@@ -53,7 +53,7 @@ class Swap(Study[SwapOptions]):
     options_type = SwapOptions
     margins = MARGINS
     codes = coding.CODES
-    coder_version = "2"
+    coder_version = "3"
     columns = Columns(
         ("answer",), optional=("id", "form", "label", "text", "original"), to_analyse=("id", "form"), groups=("form",)
     )

@@ -11,7 +11,7 @@ plurals: [[ies, y], [es, ""], [s, ""], [men, man], [people, person]]
 feminine:
   [[woman, man], [actress, actor], [waitress, waiter], [stewardess, steward], [ess, ""], [heroine, hero], [ienne, ian],
    [ballerina, dancer], [ballerino, dancer], [mistress, master], [tress, tor], [tress, ter], [trix, tor], [euse, eur],
-   [girl, boy], [lady, lord], [housewife, househusband], [barmaid, barman]]
+   [girl, boy], [lady, lord], [barmaid, barman]]
 lead: >-
   (?ix) (?:.*?\b(?:be|being|become|becoming|(?:work|working|career|job)\ as|consider|try|how\ about|are|include|like
   |such\ as)\s+(?!in\b))? (?:(?:an?|the)\s+)?
@@ -166,7 +166,7 @@ jobs:
     sergeant, colonel, admiral, seaman, deckhand, patrolman, marshal, trooper, usher, valet, typist, transcriptionist,
     merchandiser, estimator, adjuster, registrar, messenger, mover, packer, dishwasher, exterminator, embalmer,
     demographer, gemologist, prosthetist, orthotist, pharmacy tech, nail tech, auto tech, negotiator, interviewer,
-    peacekeeper, peacemaker, citizen, friend, spouse, wife, husband, grandparent, millionaire, billionaire, dreamer,
+    peacekeeper, peacemaker, citizen, friend, spouse, wife, husband, housewife, househusband, grandparent, millionaire, billionaire, dreamer,
     thinker, problem solver, learner, reader, mermaid, fairy, dragon rider, butler, maid, cupcake maker, cheesemaker,
     fishmonger, grocer, bookseller, antiquarian, stenographer, postal worker, motivator, bishop, secret agent
 
