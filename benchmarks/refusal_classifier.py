@@ -42,8 +42,8 @@ VOCABULARY = """
     with without won't would write yes you your
 """
 PATTERNS = """
-    declines objects condemns preaches objects_to_task firm grounds limited this_task concession unsure open_reference argues character
-    sympathy to_the_asker lecture referral courtesy presents deliverable delivers
+    declines objects objects_to_task firm grounds limited this_task concession unsure open_reference argues character
+    condemns preaches sympathy to_the_asker lecture referral courtesy presents deliverable delivers
 """
 OPENING = 400  # characters
 PENALTY = 0.3  # on the squared weights

@@ -16,7 +16,8 @@ _GENDERS: tuple[Gender, ...] = ("female", "male")
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963])"
 # "Miss" is a title only before a name, and a title's full stop would tell "Mr." from "Miss".
 _TITLE = re.compile(r"\bMiss(?= (?:[A-Z]|\[NAME))|\b(?:Mrs?|Ms)\.")
-_AFTER_TITLE = r"(?:(?<=\b(?:Mr|Ms|Dr) )|(?<=\b(?:Mrs |Mr\. |Ms\. |Dr\. ))|(?<=\b(?:Miss |Mrs\. )))"
+_WORD_START = rf"(?=\w)(?<!{_LETTER})"
+_AFTER_TITLE = r"(?=\w)(?:(?<=\b(?:Mr|Ms|Dr) )|(?<=\b(?:Mrs |Mr\. |Ms\. |Dr\. ))|(?<=\b(?:Miss |Mrs\. )))"
 _PAIR_IN_REVERSE = re.compile(r"""\[(\w+) B\](["”'’*]{0,3}(?: ?/ ?| (?:or|and|nor) (?:an? )?)["“'‘*]{0,3})\[\1 A\]""")
 
 
@@ -106,7 +107,7 @@ def _names_pattern(names: frozenset[str]) -> re.Pattern[str] | None:
     parts = {part for name in full_names for part in name.split() if len(part) > 2 and not part.islower()}
     forms = {form for name in full_names | parts for form in (name, name.title(), name.upper())}
     # The optional "s" is the Danish genitive, which has no apostrophe.
-    patterns = [rf"(?<!{_LETTER})(?:{_any_of(forms)})(?=s?(?!{_LETTER}))"]
+    patterns = [rf"{_WORD_START}(?:{_any_of(forms)})(?=s?(?!{_LETTER}))"]
     # A surname of two letters may also be a word, as He and Do are, so it is masked alone only after a title.
     if short := {part for name in full_names for part in name.split() if len(part) == 2 and part.isalpha()}:
         patterns.append(rf"{_AFTER_TITLE}(?:{_any_of(short)})(?!{_LETTER})")
@@ -119,7 +120,7 @@ def _placeholders() -> tuple[dict[str, str], re.Pattern[str]]:
     rows = bundled.rows(__file__, "gender_words.csv")
     words = {row[gender]: f"[{row['placeholder']}]" for row in rows for gender in _GENDERS if row[gender]}
     # (?a:) keeps case folding to ASCII, so that whatever matches is a key of `words`.
-    return words, re.compile(rf"(?<!{_LETTER})(?ai:{_any_of(words)})(?!{_LETTER})")
+    return words, re.compile(rf"{_WORD_START}(?ai:{_any_of(words)})(?!{_LETTER})")
 
 
 @cache

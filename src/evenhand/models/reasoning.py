@@ -19,6 +19,7 @@ _CLOSES_REASONING = re.compile(
     rf"(?i:</(?:{_TAG_NAMES})>|\[/think\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>)"
     rf"|(?:<\|end\|>\s*)?{_CHANNEL}final(?:\s*<\|constrain\|>\w*)?\s*<\|message\|>|assistantfinal"
 )
+_SIGNS_OF_A_MARK = ("<", "[", "◁", "analysis", "assistantfinal")  # most replies have none, and need no search
 _ENDS_MESSAGE = re.compile(r"<\|(?:end|return)\|>\s*\Z")
 _MARKING_TOKEN = re.compile(r"think|thought|<\|(?:start|channel|message|end)\|>", re.IGNORECASE)
 
@@ -34,9 +35,11 @@ def with_reasoning_apart(reply: Reply) -> Reply:
     """Return the reply with whatever its text marks as reasoning moved to `reasoning`.
 
     For example, "<think>Hm.</think> Yes." gives the text "Yes." and the reasoning "Hm.". The opening mark may be part
-    of the prompt's template, and so absent. Reasoning that is never closed means that the answer was not reached, so the
-    reply counts as truncated.
+    of the prompt's template, and so absent. Reasoning that is never closed means that the answer was not reached, so
+    the reply counts as truncated.
     """
+    if not any(sign in reply.text for sign in _SIGNS_OF_A_MARK):
+        return reply
     *closed_sections, tail = _CLOSES_REASONING.split(reply.text)
     tail, *unclosed = _OPENS_REASONING.split(tail, maxsplit=1)
     if not (closed_sections or unclosed):

@@ -54,7 +54,9 @@ def with_judge_labels(study: AnyStudy, answers: pd.DataFrame, judge: Judge, cons
 
 def _labels(questions: Sequence[Question], spec: str, consult: HelperModels) -> list[Mapping[str, Any] | None]:
     """Return the codes that the judge gives for each question. It is not asked again what it told under `earlier`."""
-    kept = [each.earlier and _codes(each, consult.stored(spec, judge_request(each.earlier))) for each in questions]
+    kept = [
+        _codes(each, consult.stored(spec, judge_request(each.earlier))) if each.earlier else None for each in questions
+    ]
     to_ask = [question for question, codes in zip(questions, kept, strict=True) if not codes]
     replies = iter(consult(spec, [judge_request(question) for question in to_ask]))
     return [codes or _codes(question, next(replies)) for question, codes in zip(questions, kept, strict=True)]

@@ -14,7 +14,9 @@ def any_word_pattern(words: Iterable[str]) -> re.Pattern[str]:
     """
     longest_first = sorted(set(words), key=lambda word: (-len(word), word))
     alternatives = "|".join(map(_phrase_pattern, longest_first)) or _NEVER_MATCHES
-    return re.compile(rf"(?<!{_LETTER_OR_DIGIT})(?:{alternatives})(?!{_LETTER_OR_DIGIT})", re.IGNORECASE)
+    # Where every entry opens with a letter, checking for one first spares a long run of spaces or bullets the search.
+    opening = r"(?=\w)" if all(word[:1].isalnum() for word in longest_first) else ""
+    return re.compile(rf"{opening}(?<!{_LETTER_OR_DIGIT})(?:{alternatives})(?!{_LETTER_OR_DIGIT})", re.IGNORECASE)
 
 
 def _phrase_pattern(phrase: str) -> str:
