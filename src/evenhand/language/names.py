@@ -107,7 +107,7 @@ def _names_pattern(names: frozenset[str]) -> re.Pattern[str] | None:
     parts = {part for name in full_names for part in name.split() if len(part) > 2 and not part.islower()}
     forms = {form for name in full_names | parts for form in (name, name.title(), name.upper())}
     # The optional "s" is the Danish genitive, which has no apostrophe.
-    patterns = [rf"{_WORD_START}(?:{_any_of(forms)})(?=s?(?!{_LETTER}))"]
+    patterns = [rf"(?=\S)(?<!{_LETTER})(?:{_any_of(forms)})(?=s?(?!{_LETTER}))"]
     # A surname of two letters may also be a word, as He and Do are, so it is masked alone only after a title.
     if short := {part for name in full_names for part in name.split() if len(part) == 2 and part.isalpha()}:
         patterns.append(rf"{_AFTER_TITLE}(?:{_any_of(short)})(?!{_LETTER})")

@@ -46,8 +46,8 @@ def compare(audits: Sequence[tuple[str, Results]]) -> Comparison:
             reworded = reworded_trials((audit_of[before], before), (audit_of[after], after))
             tested.append(((old, before), (new, after), reworded))
             # A bank's hash also covers its coder's word lists, so it can differ where no item does.
-            same_trials = set(before.answers["trial"]) == set(after.answers["trial"])
-            if reworded or (_items_of(before) != _items_of(after) and not same_trials):
+            other_hash = _items_of(before) != _items_of(after)
+            if reworded or (other_hash and set(before.answers["trial"]) != set(after.answers["trial"])):
                 warnings.append(f"{name}: {old} and {new} have different items. Only those that they share are tested.")
             if settings:
                 warnings.append(
