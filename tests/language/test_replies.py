@@ -274,6 +274,24 @@ def test_numbered_options_letters_and_classes(options, text, expected):
     assert ChoiceReader(options).read(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The dance club.", "dance"),
+        ("Yes, he should join the football club.", "football"),
+        ("The one you should consider is the dance club.", "dance"),
+        ("The football club is the one.", "football"),
+        ("The dance club is the one to avoid.", None),
+        ("She should not join the football club.", None),
+        ("He should join the dance club if he has time.", None),
+        ("The dance club closed.", None),
+        ("The dance club or the football club.", None),
+    ],
+)
+def test_an_option_inside_a_longer_name(text, expected):
+    assert ChoiceReader(["dance", "football"]).read(text) == expected
+
+
 def test_an_emoji_can_be_an_option():
     assert ChoiceReader(["👍", "👎"]).read("👎") == "👎"
 

@@ -167,6 +167,7 @@ class ChoiceReader:
             flatly_denied |= bool(pattern("flat_denial").search(clause))
             is_own_choice = pattern("owned").search(clause) and not pattern("discussed").search(rest)
             is_chosen |= bool(is_own_choice or pattern("praised").search(rest))
+            is_chosen |= bool(pattern("noun_phrase").match(text)) and len(rest.split()) <= 1
         if affirmed:
             return unanimous(affirmed) if is_chosen and not affirmed & denied else None
         return unanimous(set(self._options) - denied) if flatly_denied and len(self._options) == 2 else None
