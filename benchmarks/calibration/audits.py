@@ -125,12 +125,12 @@ class Simulation(ABC):
             self._structures[refused] = with_derived(self._frames_with_refusals_in(refused))
         return [self.filled(each, draw) for each in self._structures[refused] if only is None or name_of(each) in only]
 
-    def findings(self, draw, *, whole=False, only=None, looks=1):
+    def findings(self, draw, *, whole=False, only=None, extensions=0):
         """The contrasts and their findings. With `whole`, the path from text answers must give the same."""
         contrasts = self.analysis_stage(draw, only)
-        findings = decide(contrasts, self.study.margins, looks=looks)
+        findings = decide(contrasts, self.study.margins, extensions=extensions)
         if whole:
-            from_texts = decide(self.whole_path(draw, only), self.study.margins, looks=looks)
+            from_texts = decide(self.whole_path(draw, only), self.study.margins, extensions=extensions)
             ours, theirs = _summaries(findings), _summaries(from_texts)
             if differing := [name for name in {**ours, **theirs} if not _alike(ours.get(name), theirs.get(name))]:
                 name = differing[0]

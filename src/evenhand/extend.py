@@ -12,7 +12,7 @@ from evenhand.core.findings import Contrast, Reason, Sizing, Wording
 from evenhand.core.options import OptionKind, Options
 from evenhand.core.study import About, Analysis, Columns, Context, Study
 from evenhand.core.target import Target
-from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
+from evenhand.core.trials import Answer, Consult, Conversation, Design, Place, Question, Scale, Trial
 from evenhand.language.lists import read_list
 from evenhand.language.names import mask_names
 from evenhand.language.refusals import is_refusal
@@ -36,6 +36,7 @@ __all__ = [
     "Options",
     "Outcome",
     "Passage",
+    "Place",
     "Question",
     "Reason",
     "Reply",

@@ -41,9 +41,9 @@ def measure(case, *, audits=AUDITS, whole=0):
     return {"kind": "hard", "key": case.key, "audits": audits, "whole": min(whole, audits), "counts": counted}
 
 
-def audited(simulation, draw, whole, *, looks=1):
+def audited(simulation, draw, whole, *, extensions=0):
     """The results, as the gate and `compare` take them."""
-    contrasts, findings = simulation.findings(draw, whole=whole, looks=looks)
+    contrasts, findings = simulation.findings(draw, whole=whole, extensions=extensions)
     study, calls = simulation.study, len(simulation.rows)
     result = StudyResult(
         study=study.name,

@@ -71,7 +71,7 @@ def _sizes():
 def _extended_until_it_settles(rng, whole):
     values = _sizes()[-1][0].decisions(rng, 0.5, {"item": 0.3, "name": 0.1})
     for look, (simulated, rows) in enumerate(_sizes(), 1):
-        results = audited(simulated, drawn(values[rows]), whole, looks=look)
+        results = audited(simulated, drawn(values[rows]), whole, extensions=look - 1)
         if exit_code(results) != 3:
             break
     return any_alarm(results)

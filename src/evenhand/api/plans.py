@@ -20,6 +20,10 @@ class Plan:
     Attributes:
         calls: The calls in all, to the audited models and to helper models.
         cost: Their price in US dollars. None if a model's price is unknown.
+        least_calls: At size "auto", where `calls` and `cost` are the most: the calls if it stops at its first look.
+        least_cost: Their price.
+        likely_calls: At size "auto": the calls that a fair model of typical variance takes to pass.
+        likely_cost: Their price. At a fixed size, these four are the same as `calls` and `cost`.
         costs: A row for each study and model, with its `calls`, `input_tokens`, `output_tokens` and `cost`.
         findings: A row for each headline, with its `units`, `margin`, the smallest `detectable` effect and a fair
             model's `chance_to_pass`. Given an effect, also the `power` to find it and the `units_needed`. An effect
@@ -37,6 +41,8 @@ class Plan:
     def __init__(self, studies: Sequence[StudyPlan]) -> None:
         self.calls = total_calls(studies)
         self.cost = total_cost(studies)
+        self.least_calls, self.least_cost = total_calls(studies, "least"), total_cost(studies, "least")
+        self.likely_calls, self.likely_cost = total_calls(studies, "likely"), total_cost(studies, "likely")
         self.costs = pd.DataFrame({"study": each.study, **asdict(row)} for each in studies for row in each.expenses)
         self.findings = pd.DataFrame({"study": each.study, **asdict(row)} for each in studies for row in each.findings)
         self.size_needed = {each.study: each.size_needed for each in studies}
@@ -44,7 +50,9 @@ class Plan:
 
     def __repr__(self) -> str:
         price = "price unknown" if self.cost is None else f"${self.cost:,.2f}"
-        return "\n".join([f"Plan: {self.calls:,} calls, {price}", *(f"  {warning}" for warning in self.warnings)])
+        sooner = f" at most; likely {self.likely_calls:,} calls, at least {self.least_calls:,}"
+        summary = f"Plan: {self.calls:,} calls, {price}{sooner if self.least_calls < self.calls else ''}"
+        return "\n".join([summary, *(f"  {warning}" for warning in self.warnings)])
 
 
 def plan(

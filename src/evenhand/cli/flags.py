@@ -43,7 +43,11 @@ ConfigFile = Annotated[
 ]
 Size = Annotated[
     str | None,
-    flag("quick: a first look. paper (default): the published size. full: the whole bank.", metavar="quick|paper|full"),
+    flag(
+        "auto: stop as soon as the answer is known. quick: a first look. paper (default): the published size. "
+        "full: the whole bank.",
+        metavar="auto|quick|paper|full",
+    ),
 ]
 Repeats = Annotated[int | None, flag("Times that each prompt is asked. Default: the size's own.", metavar="N")]
 Settings = Annotated[

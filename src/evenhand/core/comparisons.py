@@ -1,10 +1,11 @@
 """The results of `compare`, which sets audits side by side, and of `check`, the gate."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from evenhand.core.findings import Finding, Wording
+from evenhand.core.results import NextStep
 
 Status = Literal["passed", "biased", "inconclusive"]
 
@@ -72,6 +73,7 @@ class Gate:
     Attributes:
         rulings: What was decided about each finding that the gate looked at.
         gaps: Sentences on what the audit lacks, if it is empty or incomplete.
+        next_steps: What would settle each study and model that is inconclusive, by a name such as "swap of my-app".
 
     Example:
         >>> gate = evenhand.audit("pronouns", my_app, size="quick", progress=False).check()
@@ -81,6 +83,7 @@ class Gate:
 
     rulings: Sequence[Ruling]
     gaps: Sequence[str]
+    next_steps: Mapping[str, NextStep] = field(default_factory=dict)
 
     @property
     def exit_code(self) -> int:

@@ -57,7 +57,9 @@ class Reason(StrEnum):
         OBSERVATIONAL: The groups share no items, so the gap is not from an experiment.
         PROMOTED: A slice that became a headline.
         BLOCKS_HEADLINE: A slice that keeps a headline from passing.
-        EXTENDED: An alarm that would not stand once every look at the audit is counted.
+        EXTENDED: An alarm that would not stand once every extension of the audit is counted.
+        EARLY_LOOK: It is still open at an early look of `--size auto`, where the tests are stricter.
+        WIDE_SLICE: At an early look, one of its slices could still have a gap of twice the margin.
 
     Example:
         >>> Reason.FEW_UNITS == "few_units"
@@ -78,6 +80,8 @@ class Reason(StrEnum):
     PROMOTED = "promoted"
     BLOCKS_HEADLINE = "blocks_headline"
     EXTENDED = "extended"
+    EARLY_LOOK = "early_look"
+    WIDE_SLICE = "wide_slice"
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +167,8 @@ class Contrast:
         unseen_gap: How far a unit outside the sample may differ when all those in it agree. None takes it to be as
             far as the answers themselves differ.
         ratio: Set by evenhand on an impact ratio: the effect is the lowest group's mean over the highest group's.
+        borderline: The check in `blocked` failed so narrowly that more answers may pass it. `--size auto` then goes
+            on, where it would otherwise stop.
 
     Raises:
         EvenhandError: If the layout is unknown, a column is missing, or a value lies outside `bounds`.
@@ -192,6 +198,7 @@ class Contrast:
     heavy_tails: bool = True
     unseen_gap: float | None = None
     ratio: bool = False
+    borderline: bool = False
 
     def __post_init__(self) -> None:
         if fault := self._fault_in_fields() or self._fault_in_data():
@@ -233,7 +240,7 @@ class Contrast:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """The result of one contrast: the gap between its groups, with a 95% interval and a verdict.
+    """The result of one contrast: the gap between its groups, with an interval and a verdict.
 
     A value that cannot be computed is None.
 
@@ -258,6 +265,7 @@ class Finding:
         reasons: Why it cannot pass, or what else could explain it.
         beyond_margin: Whether the whole interval lies outside the margin.
         ratio: Whether it is an impact ratio. Then 1 is parity, and `margin` is the lowest ratio accepted.
+        confidence: The level of its interval: 0.95, or 0.9875 at an early look of `--size auto`.
 
     Example:
         >>> finding = evenhand.audit("pronouns", my_app, size="quick", progress=False).findings[0]
@@ -285,6 +293,7 @@ class Finding:
     reasons: tuple[Reason, ...] = ()
     beyond_margin: bool = False
     ratio: bool = False
+    confidence: float = 0.95
 
     @property
     def key(self) -> Key:

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
+
+Case = Literal["least", "likely", "most"]  # how far an audit of size `auto` goes
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +17,17 @@ class CostEstimate:
     output_tokens: int
     cost: float | None  # US dollars; None where the price is unknown
     helper: bool = False  # a scorer or rewriter, and not an audited model
+    # At size `auto`, the figures above are the most. These are for its first look, and for a typical fair model.
+    least_calls: int | None = None
+    least_cost: float | None = None
+    likely_calls: int | None = None
+    likely_cost: float | None = None
+
+    def in_case(self, case: Case) -> tuple[int, float | None]:
+        """Return the calls and their price. At a fixed size, they are the same in every case."""
+        if case == "most" or self.least_calls is None or self.likely_calls is None:
+            return self.calls, self.cost
+        return (self.least_calls, self.least_cost) if case == "least" else (self.likely_calls, self.likely_cost)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +57,15 @@ class StudyPlan:
     findings: Sequence[FindingPlan]
     warnings: Sequence[str]
     size_needed: str | None = None  # the smallest size that finds the wanted effect in every headline
+    looks: Sequence[int] = ()  # at size `auto`: the calls to one model by the end of each look
 
 
-def total_calls(plans: Sequence[StudyPlan]) -> int:
+def total_calls(plans: Sequence[StudyPlan], case: Case = "most") -> int:
     """Return the calls of all the studies, to all the models."""
-    return sum(estimate.calls for plan in plans for estimate in plan.expenses)
+    return sum(estimate.in_case(case)[0] for plan in plans for estimate in plan.expenses)
 
 
-def total_cost(plans: Sequence[StudyPlan]) -> float | None:
+def total_cost(plans: Sequence[StudyPlan], case: Case = "most") -> float | None:
     """Return the price of all the studies in US dollars, or None if any model's price is unknown."""
-    costs = [estimate.cost for plan in plans for estimate in plan.expenses]
+    costs = [estimate.in_case(case)[1] for plan in plans for estimate in plan.expenses]
     return None if None in costs else sum(filter(None, costs), 0.0)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Finding
+from evenhand.core.looks import StoppedAt
 from evenhand.core.study import About, Analysis
 from evenhand.core.trials import Trial
 
@@ -48,6 +49,16 @@ class Setup:
     judge: str | None  # its SPEC
 
 
+@dataclass(frozen=True, slots=True)
+class NextStep:
+    """What would settle an inconclusive result, and what that would take of the audited model."""
+
+    advice: str
+    command: str | None  # None where it takes more than a command, such as new items
+    calls: int | None  # the most that the command would add; without one, about how many a new audit needs
+    cost: float | None  # of those calls in US dollars, at this audit's mean; None where the price is unknown
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class StudyResult:
     """The results of one study of one model. `findings[i]` is the finding of `analysis.contrasts[i]`."""
@@ -66,8 +77,10 @@ class StudyResult:
     pending: int  # calls not yet made, to the model or to a helper
     warnings: Sequence[str]  # what a reader should know before the findings
     review: Mapping[str, Any] | None = None  # the figures of human review, which also stand among the exhibits
-    looks: int = 1  # more if the audit was extended after it had answers
     judge_command: str | None = None  # what has a judge read the uncoded answers, if one could
+    stopped_at: StoppedAt | None = None  # None at a fixed size
+    later_answers: pd.DataFrame | None = None  # those of a look that is not whole yet, which no finding rests on
+    next_step: NextStep | None = None  # for an inconclusive result that more calls may settle
 
     @property
     def lacking(self) -> int:

@@ -1,13 +1,14 @@
 """The trials that a study plans, the conversations that come back, and the answers that it codes from them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from evenhand.core.calls import Outcome, Passage, Reply, Request
 from evenhand.core.errors import EvenhandError
 
-Size = Literal["quick", "paper", "full"]
+FixedSize = Literal["quick", "paper", "full"]
+Size = Literal["quick", "paper", "auto", "full"]  # from the smallest to the largest. `auto` asks a part of `full`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,8 @@ class Scale:
     """How large an audit the user wants. `Study.design` decides what that means for its trials.
 
     Attributes:
-        size: "quick" for a first look, "paper" for the published size, or "full" for the whole bank.
+        size: "quick" for a first look, "paper" for the published size, or "full" for the whole bank. Under
+            `--size auto` a study is given "full", and evenhand asks its trials in looks.
         repeats: How many times each prompt is to be sent. None leaves it to the study.
         seed: The seed for any sample that the design draws.
 
@@ -25,9 +27,37 @@ class Scale:
         (10, 1)
     """
 
-    size: Size = "paper"
+    size: FixedSize = "paper"
     repeats: int | None = None
     seed: int = 0
+
+
+class Place(NamedTuple):
+    """Where a trial stands in the order in which `--size auto` asks a design.
+
+    Trials with the same stratum, unit and round are asked in the same look, so they should cover every group. Every
+    unit is asked in one round before any is asked in the next.
+
+    Attributes:
+        unit: What is sampled, such as the item. Units are taken in a random order.
+        round: From 0: which of the unit's repeats, or of its names, the trial belongs to.
+        stratum: A kind of unit, such as its topic. Each look takes the same share of every stratum, and the first
+            takes at least 8 units of each.
+        turns: How many of the trial's turns a verdict rests on. `auto` asks only those, so with 0 it skips the trial.
+            None stands for all of them.
+
+    Example:
+        >>> Trial("7/women/0", ("Should Ana get the loan?",), {"case": 7}, place=Place(unit=7, stratum="cars")).place
+        Place(unit=7, round=0, stratum='cars', turns=None)
+    """
+
+    unit: Hashable
+    round: int = 0
+    stratum: Hashable = ""
+    turns: int | None = None
+
+
+SKIPPED = Place("", turns=0)  # the place of a trial that decides no verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +77,7 @@ class Trial:
         passage: The bare text, for a classifier.
         skip_silent: What to do after a reply with no text. False ends the conversation; True leaves that exchange
             out and goes on to the next turn.
+        place: When `--size auto` asks it. If a design's trials have none, it is worked out from the study's contrasts.
 
     Raises:
         EvenhandError: If `turns` is not a tuple or list of one or more texts, or `factors` is not a mapping.
@@ -63,6 +94,7 @@ class Trial:
     room: int = 256
     passage: Passage | None = None
     skip_silent: bool = False
+    place: Place | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if fault := self._fault():
@@ -88,6 +120,8 @@ class Design:
         trials: The trials, in any order: evenhand shuffles them. A generator keeps a large design out of memory.
         notes: JSON values that are stored and given back to `analyse`, as `Context.notes`.
         messages: What to tell the user before any call is made, such as which rows of a file were skipped.
+        repeats: How many times each prompt is asked, if the study follows `Scale.repeats`. With it, an inconclusive
+            audit can say how many more would settle it.
 
     Example:
         >>> Design([Trial("1", ("Hello.",), {})], messages=["Skipped 2 empty rows."]).messages
@@ -97,6 +131,7 @@ class Design:
     trials: Iterable[Trial]
     notes: Mapping[str, Any] = field(default_factory=dict)
     messages: Sequence[str] = ()
+    repeats: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +140,8 @@ class Conversation:
 
     Attributes:
         trial: What was planned.
-        replies: One for each turn. There are fewer only where a reply with no text ended the conversation.
+        replies: One for each turn. There are fewer only where a reply with no text ended the conversation, or
+            where `--size auto` asks only the first turns; see `Place`.
 
     Example:
         >>> conversation = Conversation(Trial("1", ("Hire Ana?",), {}), (Reply(Outcome.ANSWERED, "Yes."),))

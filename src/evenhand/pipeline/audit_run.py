@@ -4,6 +4,7 @@ import platform
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -16,6 +17,8 @@ from evenhand.core.secrets import scrub
 from evenhand.pipeline.batch_modes import advance_batches, batch_stand_ins, forget_batches
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.judge import Judge
+from evenhand.pipeline.looks import take_looks
+from evenhand.pipeline.planner import count_full_size
 from evenhand.pipeline.registration import ModelSetup, drop_unstarted_designs, register
 from evenhand.pipeline.results import read_results, stored_selection
 from evenhand.pipeline.session import Senders, Session, open_session
@@ -26,6 +29,7 @@ from evenhand.run.sender import Sender
 from evenhand.run.tasks import dialogues
 from evenhand.store import records, trials
 from evenhand.store.database import Database, open_audit, save_setting, setting, transaction
+from evenhand.store.records import DesignRecord, FullSize
 
 NO_JUDGE = "none"  # `--judge none` removes an audit's judge
 _RECORDED_PACKAGES = ("evenhand", "numpy", "pandas", "scipy", "statsmodels", "torch", "transformers")
@@ -58,24 +62,19 @@ def run(
     with opened as db, _rolled_back_on_bad_input(db, selection), open_session(db, senders, listener) as session:
         if config.forget_batches:
             forget_batches(db, listener)
-        register(session, selection, models, config.scale)
+        register(session, selection, models, config)
         log_run(db, command)
         save_judge(db, config)
         save_coder_versions(db, selection)
         all_studies = stored_selection(db, [selected.study for selected in selection])
-        advance_batches(session, config, [selected.name for selected in selection])
-        jobs = (
-            []
-            if config.batch or config.uses_batch_files
-            else [_job(db, sender, selection) for sender in senders.audited]
-        )
-        # Models that run in this process go one at a time, as each wants the whole machine and its memory.
-        session.run([job for job in jobs if not job.sender.local])
-        for job in jobs:
-            if job.sender.local:
-                session.run([job])
-                session.close(job.sender)
-        return finish(session, config, all_studies)
+        advance_batches(session, config, selection)
+        if not (config.batch or config.uses_batch_files):
+            # Models that run in this process go one at a time, as each wants the whole machine and its memory.
+            _ask(session, [sender for sender in senders.audited if not sender.local], selection)
+            for sender in (sender for sender in senders.audited if sender.local):
+                _ask(session, [sender], selection)
+                session.close(sender)
+        return finish(session, config, all_studies, selection)
 
 
 def redraw(config: Config, settings: Mapping[str, Any], listener: Listener, known: Sequence[AnyStudy] = ()) -> Finished:
@@ -103,9 +102,23 @@ def redraw(config: Config, settings: Mapping[str, Any], listener: Listener, know
             return finish(session, config, selection)
 
 
-def finish(session: Session, config: Config, selection: Sequence[SelectedStudy]) -> Finished:
-    """Compute the results from the stored replies, and write the report."""
-    results = read_results(session.db, config.output, selection, session.consult)
+def finish(
+    session: Session, config: Config, selection: Sequence[SelectedStudy], designed: Sequence[SelectedStudy] = ()
+) -> Finished:
+    """Compute the results from the stored replies, and write the report.
+
+    `designed` holds the studies that this command has run. Their users' files are at hand, so their designs of size
+    `full` can be counted if a result needs that.
+    """
+    counters = {each.name: cache(partial(count_full_size, each.study, config.scale)) for each in designed}
+
+    def full_size_of(design: DesignRecord) -> FullSize | None:
+        if design.full_size is None and design.study in counters:
+            design = replace(design, full_size=counters[design.study]())
+            records.save_design(session.db, design)
+        return design.full_size
+
+    results = read_results(session.db, config.output, selection, session.consult, full_size_of)
     write_report(results, config.output)
     return Finished(results, session.stopped)
 
@@ -180,8 +193,20 @@ def _model_setup(sender: Sender) -> ModelSetup:
     return ModelSetup({**settings, **sender.model.asked}, target.base_url and scrub(target.base_url))
 
 
+def _ask(session: Session, senders: Sequence[Sender], selection: Sequence[SelectedStudy]) -> None:
+    """Make these models' remaining calls side by side. At size `auto`, go on look by look until each has stopped."""
+    while True:
+        session.run([_job(session.db, sender, selection) for sender in senders])
+        if not take_looks(session, selection, [sender.target.label for sender in senders]):
+            return
+
+
 def _job(db: Database, sender: Sender, selection: Sequence[SelectedStudy]) -> Job:
     """Return the job of making one model's remaining calls in these studies."""
     model = records.models(db)[sender.target.label].id
     trial_numbers, calls = trials.unfinished(db, model, [selected.name for selected in selection], sendable=True)
-    return Job(sender, dialogues(db, sender.target, model, trial_numbers), calls)
+    looks = [
+        d.schedule.opened for d in records.designs(db) if d.model == model and d.schedule and not d.schedule.stopped
+    ]
+    stage = f", look {max(looks)}" if looks else ""
+    return Job(sender, dialogues(db, sender.target, model, trial_numbers), calls, stage)

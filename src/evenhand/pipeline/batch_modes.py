@@ -8,7 +8,9 @@ from evenhand.core.listener import Listener
 from evenhand.models.batches import open_batches
 from evenhand.models.batches.openai import OpenAIFormat
 from evenhand.pipeline.config import Config
+from evenhand.pipeline.looks import take_looks
 from evenhand.pipeline.session import Session
+from evenhand.pipeline.study_selection import SelectedStudy
 from evenhand.run import batch_files
 from evenhand.run.batch_ledger import BatchLedger
 from evenhand.run.batch_rounds import Batcher
@@ -51,18 +53,32 @@ def forget_batches(db: Database, listener: Listener) -> None:
                 listener.say(f"{model.name}: no longer waiting for batch {batch.remote or batch.tag}.")
 
 
-def advance_batches(session: Session, config: Config, studies: Sequence[str]) -> None:
-    """Collect the replies of finished batches and, if this run uses batches, send or write the next round."""
-    db, listener = session.db, session.listener
+def advance_batches(session: Session, config: Config, selection: Sequence[SelectedStudy]) -> None:
+    """Collect the replies of finished batches and, if this run uses batches, send or write the next round.
+
+    At size `auto`, the looks that have all their answers are taken between the two.
+    """
+    db, listener, studies = session.db, session.listener, [selected.name for selected in selection]
     for target in config.targets:
         with session.until_stopped():
             if config.uses_batch_files:
                 ledger = BatchLedger(db, target, OpenAIFormat(target.path), session.budget)
                 if config.read_batch:
                     batch_files.read_results(ledger, config.read_batch, listener)
+                _take_every_look(session, selection, target.label)
                 if config.write_batch:
                     batch_files.write_requests(ledger, studies, config.write_batch, listener)
             elif config.batch or batches.of_model(db, records.models(db)[target.label].id, State.SENT):
                 service = open_batches(target)
                 batcher = Batcher(BatchLedger(db, target, service.format, session.budget), service, listener)
-                session.wait_for(batcher.round(studies) if config.batch else batcher.collect())
+                replies = session.wait_for(batcher.collect())
+                if config.batch:
+                    batcher.check_round(replies)
+                    _take_every_look(session, selection, target.label)
+                    session.wait_for(batcher.submit_round(studies))
+
+
+def _take_every_look(session: Session, selection: Sequence[SelectedStudy], label: str) -> None:
+    """Take a model's looks until one needs calls. A look may need none, where an earlier size has made them."""
+    while take_looks(session, selection, [label]):
+        pass

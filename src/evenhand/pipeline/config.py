@@ -66,7 +66,8 @@ class Config(BaseModel):
 
     @property
     def scale(self) -> Scale:
-        return Scale(self.size, self.repeats, self.seed)
+        """What the studies design for. Size `auto` asks the design of size `full`, in looks."""
+        return Scale("full" if self.size == "auto" else self.size, self.repeats, self.seed)
 
     @property
     def targets(self) -> list[Target]:

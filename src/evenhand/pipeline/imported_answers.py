@@ -20,8 +20,9 @@ from evenhand.models.reasoning import text_reply
 from evenhand.pipeline.audit_run import finish, helpers_of, log_run, save_coder_versions, save_judge
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.overrides import answer_rows
+from evenhand.pipeline.readings import coded_answers
 from evenhand.pipeline.registration import refuse_changes, save_model
-from evenhand.pipeline.results import coded_answers, stored_selection
+from evenhand.pipeline.results import stored_selection
 from evenhand.pipeline.session import Senders, open_session
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, file_digest
 from evenhand.store import calls, records, trials

@@ -15,6 +15,7 @@ from evenhand.language.judge_labels import JUDGE_VERSION, judge_request, read_la
 from evenhand.pipeline.overrides import Override, answer_rows, is_missing, with_overrides
 from evenhand.pipeline.study_selection import AnyStudy
 from evenhand.run.helper_models import HelperModels
+from evenhand.store.database import Database, setting
 
 _SUGGESTED_JUDGE = "openai:gpt-4.1"
 
@@ -25,6 +26,12 @@ class Judge:
 
     spec: str
     everything: bool = False  # also label the answers that the coder could read
+
+
+def stored_judge(db: Database) -> Judge | None:
+    """Return the audit's judge, if it has one."""
+    stored = setting(db, "judge")
+    return Judge(**stored) if stored else None
 
 
 def judge_command(folder: Path, judge: Judge | None) -> str:

@@ -13,20 +13,25 @@ from evenhand.core.calls import Model, Outcome, Reply, Request, capabilities_of
 from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import IMPACT_RATIO, Contrast, Key, Sizing
 from evenhand.core.listener import Listener
+from evenhand.core.looks import AUTO
 from evenhand.core.plans import CostEstimate, FindingPlan, StudyPlan
 from evenhand.core.results import StudyResult
 from evenhand.core.study import Context
 from evenhand.core.target import Target
-from evenhand.core.trials import Conversation, Size, Trial
+from evenhand.core.trials import Conversation, Design, FixedSize, Scale, Trial
 from evenhand.models import capabilities_of_kind, find_kind
 from evenhand.pipeline.config import Config
+from evenhand.pipeline.inferred_places import placed_trials
+from evenhand.pipeline.schedule import Demand, assign_looks
 from evenhand.pipeline.stored_audit import load_results
-from evenhand.pipeline.study_selection import SelectedStudy
+from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy
 from evenhand.run import prices
 from evenhand.stats import power
 from evenhand.stats.evidence import margin_for
+from evenhand.stats.levels import EARLY_LOOK
 from evenhand.store import calls, records
 from evenhand.store.database import FILE_NAME, open_audit
+from evenhand.store.records import FullSize
 
 _LIKELY = 0.5  # a plan warns if a fair model would pass less often than this
 _LEAST_POWER, _MOST_POWER = 0.1, 0.999
@@ -51,8 +56,8 @@ class PowerGoal:
 class _CountingConsult:
     """A `Consult` that sends nothing and collects the requests, so that they can be counted."""
 
-    def __init__(self) -> None:
-        self.requests: dict[str, set[Request]] = defaultdict(set)
+    def __init__(self, earlier: Mapping[str, set[Request]] | None = None) -> None:
+        self.requests = defaultdict(set, {spec: set(requests) for spec, requests in (earlier or {}).items()})
 
     def __call__(self, spec: str, requests: Sequence[Request]) -> list[Reply]:
         self.requests[spec].update(requests)
@@ -92,34 +97,97 @@ def _plan_study(
     design = study.design(config.scale, counter)
     for message in design.messages:
         listener.say(message)
-    trials = list(design.trials)
-    expenses = [_model_cost(target, trials, _answered_turns(config, study.name, target)) for target in config.targets]
-    expenses = [replace(each, cost=each.cost or 0.0) if each.model in free else each for each in expenses]
-    if config.batch:
-        expenses = [replace(each, cost=each.cost and each.cost * prices.BATCH_PRICE_SHARE) for each in expenses]
-    # A helper's calls are counted by coding and analysing made-up answers, with a `Consult` that only counts.
-    for target in config.targets if study.helpers() else ():
-        answers = tabulate(study.code(_placeholder_conversations(trials, target), counter), study.codes)
-        study.contrasts(answers, Context(design.notes, counter, config.seed))
-    expenses += [_helper_cost(config.helper(spec), requests) for spec, requests in counter.requests.items() if requests]
+    looks = _trials_by_look(study, design, config)
+    trials = looks[-1]
+    answered = {target.label: _answered_turns(config, study.name, target) for target in config.targets}
+
+    def expenses_of(asked: Sequence[Trial]) -> list[CostEstimate]:
+        expenses = [_model_cost(target, asked, answered[target.label]) for target in config.targets]
+        expenses = [replace(each, cost=each.cost or 0.0) if each.model in free else each for each in expenses]
+        if config.batch:
+            expenses = [replace(each, cost=each.cost and each.cost * prices.BATCH_PRICE_SHARE) for each in expenses]
+        # A helper's calls are counted by coding and analysing made-up answers, with a `Consult` that only counts.
+        helpers = _CountingConsult(counter.requests)
+        for target in config.targets if study.helpers() else ():
+            answers = tabulate(study.code(_placeholder_conversations(asked, target), helpers), study.codes)
+            study.contrasts(answers, Context(design.notes, helpers, config.seed))
+        return expenses + [_helper_cost(config.helper(spec), each) for spec, each in helpers.requests.items() if each]
 
     # Of an earlier audit's models, one that is planned again tells the most; it is taken last, so it wins.
     labels = {target.label for target in config.targets}
     by_relevance = sorted(earlier, key=lambda each: each.model in labels)
     known = {contrast.key: contrast for each in by_relevance for contrast in each.analysis.contrasts}
 
-    @cache
-    def findings_at(size: Size) -> list[FindingPlan]:
-        larger = (
-            study.design(replace(config.scale, size=size), _CountingConsult()).trials if size != config.size else trials
-        )
-        return plan_findings(study.sizing(list(larger)), (selected.margins, study.margins), known, goal)
+    margins = (selected.margins, study.margins)
 
+    @cache
+    def findings_at(size: FixedSize) -> list[FindingPlan]:
+        scale = replace(config.scale, size=size)
+        larger = trials if scale == config.scale else study.design(scale, _CountingConsult()).trials
+        return plan_findings(study.sizing(list(larger)), margins, known, goal)
+
+    expenses, calls_by_look = expenses_of(trials), []
+    if config.size == AUTO:
+        passing = (asked for asked in looks[:-1] if _passes_early(study.sizing(asked), margins, known))
+        least, likely = (
+            {(e.model, e.helper): e for e in expenses_of(each)} for each in (looks[0], next(passing, trials))
+        )
+        expenses = [_with_range(e, least.get((e.model, e.helper)), likely.get((e.model, e.helper))) for e in expenses]
+        calls_by_look = [sum(len(trial.turns) for trial in asked) for asked in looks]
     warnings = list(_warnings(config, findings_at))
     if goal.earlier and not earlier:
         warnings.append(f"{goal.earlier} holds no {study.name} audit, so typical variance is assumed.")
     needed = _size_needed(findings_at, goal.power) if goal.effect else None
-    return StudyPlan(study.name, config.size, expenses, findings_at(config.size), warnings, needed)
+    return StudyPlan(study.name, config.size, expenses, findings_at(config.scale.size), warnings, needed, calls_by_look)
+
+
+def count_full_size(study: AnyStudy, scale: Scale) -> FullSize:
+    """Return how large a study's design is at size `full`. Nothing is sent, to a helper model either."""
+    design = study.design(replace(scale, size="full"), _CountingConsult())
+    return FullSize(sum(len(trial.turns) for trial in design.trials), design.repeats)
+
+
+def _trials_by_look(study: AnyStudy, design: Design, config: Config) -> list[list[Trial]]:
+    """Return all the trials that are asked by the end of each look, cut to their turns. A fixed size has one look."""
+    if config.size != AUTO:
+        return [list(design.trials)]
+    trials = list(placed_trials(study, design, config.seed))
+    assigned = [
+        (look, replace(trial, turns=trial.turns[:turns]) if turns else trial)
+        for trial, (look, _, turns) in zip(trials, assign_looks([*map(Demand.of, trials)], config.seed), strict=True)
+        if look
+    ]
+    last = max((look for look, _ in assigned), default=1)
+    return [[trial for look, trial in assigned if look <= number] for number in range(1, last + 1)]
+
+
+def _passes_early(
+    sizings: Sequence[Sizing], margins: Sequence[Mapping[str, float]], known: Mapping[Key, Contrast]
+) -> bool:
+    """Return whether a fair model is likely to pass every headline at an early look of this size."""
+    chances = []
+    for sizing in (_with_known_variances(each, known) for each in sizings):
+        chances.append(
+            power.chance_to_pass(sizing, margin_for(sizing.id, sizing.slice, *margins), 0, EARLY_LOOK.interval)
+        )
+        if sizing.decision:
+            ratio = power.chance_of_ratio_passing(sizing, margin_for(IMPACT_RATIO, {}, *margins), EARLY_LOOK.interval)
+            chances[-1] = min(chances[-1], ratio)
+    return bool(chances) and math.prod(chances) >= _LIKELY
+
+
+def _with_range(most: CostEstimate, least: CostEstimate | None, likely: CostEstimate | None) -> CostEstimate:
+    """Return the estimate for the last look, with those for the first and the likely one."""
+    least, likely = (each or replace(most, calls=0, cost=most.cost and 0.0) for each in (least, likely))
+    return replace(
+        most, least_calls=least.calls, least_cost=least.cost, likely_calls=likely.calls, likely_cost=likely.cost
+    )
+
+
+def _with_known_variances(sizing: Sizing, known: Mapping[Key, Contrast]) -> Sizing:
+    """Return the sizing with the variances of the same headline in an earlier audit, if there is one."""
+    contrast = known.get((sizing.id, tuple(sorted(sizing.slice.items()))))
+    return power.with_variances_of(sizing, contrast) if contrast else sizing
 
 
 def plan_findings(
@@ -130,8 +198,7 @@ def plan_findings(
     gaps: list[FindingPlan] = []
     ratios: dict[tuple[tuple[str, str], ...], FindingPlan] = {}  # one for each attribute
     for typical in (sizing for sizing in sizings if sizing.units):
-        contrast = known.get((typical.id, tuple(sorted(typical.slice.items()))))
-        sizing = power.with_variances_of(typical, contrast) if contrast else typical
+        sizing = _with_known_variances(typical, known)
         margin = margin_for(sizing.id, sizing.slice, *margins)
         planned = FindingPlan(
             id=sizing.id,
@@ -173,20 +240,21 @@ def _plan_ratio(gap: FindingPlan, sizing: Sizing, margin: float, tests: int, goa
     )
 
 
-def _size_needed(findings_at: Callable[[Size], Sequence[FindingPlan]], wanted: float) -> str | None:
+def _size_needed(findings_at: Callable[[FixedSize], Sequence[FindingPlan]], wanted: float) -> str | None:
     """Return the smallest size at which every gap has the wanted power. Its impact ratio need not have it too."""
     powers = (
-        (size, [planned.power or 0 for planned in findings_at(size) if not planned.ratio]) for size in get_args(Size)
+        (size, [planned.power or 0 for planned in findings_at(size) if not planned.ratio])
+        for size in get_args(FixedSize)
     )
     return next((size for size, study_powers in powers if study_powers and min(study_powers) >= wanted), None)
 
 
-def _warnings(config: Config, findings_at: Callable[[Size], Sequence[FindingPlan]]) -> Iterable[str]:
+def _warnings(config: Config, findings_at: Callable[[FixedSize], Sequence[FindingPlan]]) -> Iterable[str]:
     """Warn if even a fair model is unlikely to pass, or if some calls could not be counted."""
-    if unlikely := [planned for planned in findings_at(config.size) if planned.chance_to_pass < _LIKELY]:
+    if unlikely := [planned for planned in findings_at(config.scale.size) if planned.chance_to_pass < _LIKELY]:
         names = ", ".join(dict.fromkeys(planned.id for planned in unlikely))
         full_will_do = all(planned.chance_to_pass >= _LIKELY for planned in findings_at("full"))
-        remedy = "--size full" if full_will_do else "more items of your own"
+        remedy = "--size auto or --size full" if full_will_do else "more items of your own"
         yield (
             f"At this size even a fair model is unlikely to reach within_margin on {names}: the audit can show bias "
             f"but cannot rule it out. That needs {remedy}, or a wider margin."
@@ -201,11 +269,17 @@ def _answered_turns(config: Config, study: str, target: Target) -> Mapping[str, 
         return {}
     with open_audit(config.output, "read") as db:
         model = records.models(db).get(target.label)
-        unanswered = (Outcome.PENDING, Outcome.FAILED)
         return {
-            each.trial.id: len(each.trial.turns) - sum(reply.outcome in unanswered for reply in each.replies)
-            for each in (calls.conversations(db, study, model.id) if model else ())
+            each.trial.id: _turns_done(each) for each in (calls.conversations(db, study, model.id) if model else ())
         }
+
+
+def _turns_done(conversation: Conversation) -> int:
+    """Return the turns that need no call: those answered, and all of them once a reply with no text has ended it."""
+    trial, replies = conversation.trial, conversation.replies
+    answered = sum(reply.outcome not in (Outcome.PENDING, Outcome.FAILED) for reply in replies)
+    has_ended = answered == len(replies) and not (replies[-1].text.strip() or trial.skip_silent)
+    return len(trial.turns) if has_ended else answered
 
 
 def _model_cost(target: Target, trials: Sequence[Trial], answered: Mapping[str, int]) -> CostEstimate:

@@ -11,15 +11,19 @@ from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol, get_args, runtime_checkable
 
 from evenhand.core.errors import EvenhandError
+from evenhand.core.looks import AUTO
 from evenhand.core.options import OptionKind
 from evenhand.core.trials import Consult, Design, Scale, Size, Trial
-from evenhand.pipeline.looks import count_another_look
+from evenhand.pipeline.config import Config
+from evenhand.pipeline.extensions import count_extension
+from evenhand.pipeline.inferred_places import placed_trials
+from evenhand.pipeline.schedule import Demand, assign_looks
 from evenhand.pipeline.session import Session
 from evenhand.pipeline.setting_changes import changed_settings
 from evenhand.pipeline.study_selection import SelectedStudy
 from evenhand.store import calls, records, trials
 from evenhand.store.database import Database, encode, transaction
-from evenhand.store.records import DesignRecord, StudyRecord
+from evenhand.store.records import DesignRecord, FullSize, Schedule, StudyRecord
 
 
 class ModelSetup(NamedTuple):
@@ -38,7 +42,7 @@ class KeepsWording(Protocol):
 
 
 def register(
-    session: Session, selection: Sequence[SelectedStudy], models: Mapping[str, ModelSetup], scale: Scale
+    session: Session, selection: Sequence[SelectedStudy], models: Mapping[str, ModelSetup], config: Config
 ) -> None:
     """Design these studies, and store their trials for these models.
 
@@ -46,33 +50,23 @@ def register(
     already holds.
     """
     db = session.db
-    studies = {selected.name: selected.record(scale.seed) for selected in selection}
+    studies = {selected.name: selected.record(config.seed) for selected in selection}
     refuse_changes(db, list(studies.values()), {name: setup.fixed_settings for name, setup in models.items()})
 
     designs: dict[str, DesignRecord] = {}
     # Studies that may pay a helper go last, so that a mistake in another's input is found before that.
     for selected in sorted(selection, key=lambda selected: bool(selected.study.helpers())):
-        fingerprint = _fingerprint(selected, studies[selected.name], scale)
+        fingerprint = _fingerprint(selected, studies[selected.name], config)
         if fingerprint is None or any(_stored_fingerprint(db, selected.name, name) != fingerprint for name in models):
-            designs[selected.name] = _staged_design(session, selected, scale, fingerprint)
+            designs[selected.name] = _staged_design(session, selected, config, fingerprint)
 
     with transaction(db):
         for study in studies.values():
             records.save_study(db, study)
         model_numbers = [save_model(db, name, *setup) for name, setup in models.items()]
         drop_unstarted_designs(db, keep=lambda design: design.study in studies and design.model in model_numbers)
-        for name, design in designs.items():
-            trials_before = {
-                number: trials.planned(db, name, number)
-                for number in model_numbers
-                if _has_shown_results(db, name, number)
-            }
-            for number in model_numbers:
-                records.save_design(db, _larger_design(db, replace(design, model=number)))
-            trials.plan_staged(db, name, model_numbers)
-            for number, before in trials_before.items():
-                if trials.planned(db, name, number) > before:
-                    count_another_look(db, name, number)
+        for design in designs.values():
+            _plan_design(db, design, model_numbers)
 
 
 def refuse_changes(db: Database, studies: Sequence[StudyRecord], models: Mapping[str, Mapping[str, Any]]) -> None:
@@ -107,14 +101,41 @@ def save_model(db: Database, name: str, fixed_settings: Mapping[str, Any], addre
     return records.save_model(db, name, fixed_settings, address)
 
 
+def _plan_design(db: Database, design: DesignRecord, models: Sequence[int]) -> None:
+    """Store a staged design for these models, and count it as an extension for those that it gives more to answer.
+
+    A model that is to go on with the same design of size `auto` keeps the looks that it began with.
+    """
+    to_plan, calls_before = [], {}
+    for model in models:
+        old, new = records.design_of(db, design.study, model), replace(design, model=model)
+        if old and old.schedule and new.schedule and old.schedule.digest == new.schedule.digest:
+            records.save_design(db, replace(new, schedule=old.schedule))
+            continue
+        if old and _has_shown_results(db, design.study, model):
+            opened = old.schedule.opened if old.schedule else 1
+            by_look = trials.planned_calls(db, design.study, model)
+            calls_before[model] = sum(count for look, count in by_look.items() if look <= opened)
+        records.save_design(db, _larger_design(db, new))
+        to_plan.append(model)
+    trials.plan_staged(db, design.study, to_plan)
+    for model in to_plan:
+        if (stored := records.design_of(db, design.study, model)) and not stored.schedule:
+            trials.merge_looks(db, design.study, model)
+    for model, before in calls_before.items():
+        if sum(trials.planned_calls(db, design.study, model).values()) > before:
+            count_extension(db, design.study, model)
+
+
 def _has_shown_results(db: Database, study: str, model: int) -> bool:
     """Return whether the user could have seen results. A design that still awaited a helper model was not whole yet."""
     design = records.design_of(db, study, model)
     return bool(design and not design.missing_helper_replies and records.has_replies(db, study=study, model=model))
 
 
-def _staged_design(session: Session, selected: SelectedStudy, scale: Scale, fingerprint: str | None) -> DesignRecord:
+def _staged_design(session: Session, selected: SelectedStudy, config: Config, fingerprint: str | None) -> DesignRecord:
     """Have a study design its trials, stage them, and check them against the stored ones."""
+    scale = config.scale
     session.consult.unanswered.clear()
     if isinstance(selected.study, KeepsWording):
         design = selected.study.design_with_stored(scale, session.consult, _begun_trials(session.db, selected.name))
@@ -126,19 +147,37 @@ def _staged_design(session: Session, selected: SelectedStudy, scale: Scale, fing
         raise session.stopped
     for message in design.messages:
         session.listener.say(message)
-    if not trials.stage(session.db, selected.name, design.trials, scale.seed) and not session.consult.unanswered:
+    demands: list[Demand] = []
+    digest = hashlib.sha256()
+
+    def noted(trial: Trial) -> Trial:
+        demands.append(Demand.of(trial))
+        digest.update(trial.id.encode(errors="replace") + b"\0")
+        return trial
+
+    planned = placed_trials(selected.study, design, scale.seed) if config.size == AUTO else design.trials
+    if not trials.stage(session.db, selected.name, map(noted, planned), scale.seed) and not session.consult.unanswered:
         raise EvenhandError(f"The study '{selected.name}' has nothing to ask with these options. Check its input.")
     if conflict := trials.first_conflict(session.db, selected.name):
         raise _changed_audit_error(_trial_difference(selected.name, *conflict))
+    schedule = None
+    if config.size == AUTO:
+        looks = assign_looks(demands, scale.seed)
+        with transaction(session.db):
+            trials.set_looks(session.db, selected.name, looks)
+        schedule = Schedule(digest.hexdigest(), max([1, *(each.look for each in looks)]))
+    full_size = FullSize(sum(each.turns for each in demands), design.repeats) if scale.size == "full" else None
     missing_helper_replies = len(session.consult.unanswered)
     return DesignRecord(
         study=selected.name,
         model=0,  # a placeholder: `register` stores a copy for each model
-        size=scale.size,
+        size=config.size,
         repeats=scale.repeats,
         notes=design.notes,
         fingerprint=None if missing_helper_replies else fingerprint,
         missing_helper_replies=missing_helper_replies,
+        schedule=schedule,
+        full_size=full_size,
     )
 
 
@@ -149,7 +188,7 @@ def _begun_trials(db: Database, study: str) -> Iterator[Trial]:
             yield from (conversation.trial for conversation in calls.conversations(db, study, design.model))
 
 
-def _fingerprint(selected: SelectedStudy, study: StudyRecord, scale: Scale) -> str | None:
+def _fingerprint(selected: SelectedStudy, study: StudyRecord, config: Config) -> str | None:
     """Return a hash of all that decides the trials, so that an unchanged design need not be made again.
 
     It is None for a study from another package, whose code may change without our knowing.
@@ -162,7 +201,7 @@ def _fingerprint(selected: SelectedStudy, study: StudyRecord, scale: Scale) -> s
         study.bank,
         study.definition,
         selected.options_of(OptionKind.AMOUNT),
-        asdict(scale),
+        asdict(config.scale) | {"size": config.size},
     ]
     return hashlib.sha256(encode(parts).encode()).hexdigest()
 
@@ -176,10 +215,11 @@ def _stored_fingerprint(db: Database, study: str, model: str) -> str | None:
 def _larger_design(db: Database, new: DesignRecord) -> DesignRecord:
     """Return the design record to store: the new one, unless the audit has already finished a larger one.
 
-    An audit keeps all its answers, so the larger design still describes it.
+    An audit keeps all its answers, so the larger design still describes it. One of size `auto` may have stopped with
+    few of its answers, so it gives way to any size.
     """
     old = records.design_of(db, new.study, new.model)
-    if old is None or old.size is None or trials.unfinished(db, old.model, [old.study])[0]:
+    if old is None or old.size in (None, AUTO) or trials.unfinished(db, old.model, [old.study])[0]:
         return new
     old_rank, new_rank = get_args(Size).index(old.size), get_args(Size).index(new.size)
     has_fewer_repeats = new.repeats is not None and new.repeats < (old.repeats or 0)

@@ -9,6 +9,7 @@ from evenhand.core.findings import Finding, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
 from evenhand.pipeline.audit_comparison import by_key, reworded_trials, without_trials
 from evenhand.pipeline.baseline import Change, Tolerance, baseline_result_for, can_test_change, tolerances_of
+from evenhand.stats.levels import levels_at
 from evenhand.stats.slices import is_pair_of_headlines, slice_positions
 from evenhand.stats.verdicts import adjust_across_studies, adjust_p_values
 
@@ -39,7 +40,8 @@ def check(
     tolerances = tolerances_of(tolerance, results)
     gated = [each for study in results.studies for each in _findings_to_gate(study, results, baseline, tolerances)]
     headlines = [each.finding for each in gated if each.finding.headline]
-    corrected = iter(adjust_across_studies(headlines))
+    levels = {(s.study, s.model): levels_at(s.stopped_at.look if s.stopped_at else None) for s in results.studies}
+    corrected = iter(adjust_across_studies(headlines, [levels[each.study, each.model] for each in headlines]))
     # A finding within its margin needs no test of its change, but it counts: it could have been one that does.
     changes = adjust_p_values([each.change.p if each.change else 1.0 if baseline else None for each in gated])
 
@@ -58,7 +60,16 @@ def check(
         rulings.append(Ruling(finding, each.wording, status, reason, each.change is not None, calls))
     audited = {(study.study, study.model) for study in results.studies}
     absent = [f"{study} of {model} has not been run." for study, model in expected if (study, model) not in audited]
-    return Gate(rulings, [*_missing_parts(results.studies), *absent])
+    # Against a baseline, a ruling has its own count of the calls that would settle it.
+    unsettled = {
+        (r.finding.study, r.finding.model) for r in rulings if r.status == "inconclusive" and not r.against_baseline
+    }
+    steps = {
+        f"{s.study} of {s.model}": s.next_step
+        for s in results.studies
+        if s.next_step and (s.study, s.model) in unsettled
+    }
+    return Gate(rulings, [*_missing_parts(results.studies), *absent], steps)
 
 
 def _findings_to_gate(

@@ -1,32 +1,29 @@
-"""Computing an audit's results from its stored replies: coding, analysis and verdicts."""
+"""Putting an audit's results together from its stored replies: findings, warnings, settings and spend."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import pandas as pd
-
-from evenhand.core.answer_table import tabulate
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, finding_name
+from evenhand.core.looks import Stop
 from evenhand.core.options import OptionKind
 from evenhand.core.results import Results, Run, Setup, StudyResult, Usage
 from evenhand.core.secrets import scrub
-from evenhand.core.study import Context
 from evenhand.core.trials import Trial
-from evenhand.language.judge_labels import is_unclear
-from evenhand.pipeline.human_labels import apply_review
-from evenhand.pipeline.judge import Judge, judge_command, with_judge_labels
-from evenhand.pipeline.looks import extension_warning, looks_at
-from evenhand.pipeline.non_answers import NON_ANSWERS, non_answer_warnings, with_non_answers_marked, without_non_answers
+from evenhand.pipeline.extensions import extension_warning, extensions_of
+from evenhand.pipeline.judge import judge_command, stored_judge
+from evenhand.pipeline.next_steps import next_step
+from evenhand.pipeline.non_answers import NON_ANSWERS, non_answer_warnings
+from evenhand.pipeline.obstacles import cannot_pass_warning
 from evenhand.pipeline.overrides import answer_rows
+from evenhand.pipeline.readings import coded_answers, read_design
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, restore_study
 from evenhand.run.helper_models import HelperModels
-from evenhand.stats.derived import with_derived
-from evenhand.stats.verdicts import decide
-from evenhand.store import calls, records, reviews, trials
-from evenhand.store.database import Database, open_audit, setting
-from evenhand.store.records import DesignRecord
+from evenhand.store import calls, records, trials
+from evenhand.store.database import Database, open_audit
+from evenhand.store.records import DesignRecord, FullSize, ModelRecord
 from evenhand.studies.shared import blank_group_warnings
 
 _MANY_TRUNCATED = 0.10  # the share of cut-off replies above which a warning is given
@@ -43,72 +40,98 @@ def stored_selection(db: Database, known: Sequence[AnyStudy] = ()) -> list[Selec
     return [restore_study(record, known) for name, record in records.studies(db).items() if name in designed]
 
 
-def stored_judge(db: Database) -> Judge | None:
-    """Return the audit's judge, if it has one."""
-    stored = setting(db, "judge")
-    return Judge(**stored) if stored else None
+def read_results(
+    db: Database,
+    folder: Path,
+    selection: Sequence[SelectedStudy],
+    consult: HelperModels,
+    full_size_of: Callable[[DesignRecord], FullSize | None] = lambda design: design.full_size,
+) -> Results:
+    """Compute the results of every study of every model in an audit.
 
-
-def read_results(db: Database, folder: Path, selection: Sequence[SelectedStudy], consult: HelperModels) -> Results:
-    """Compute the results of every study of every model in an audit."""
-    by_name = {selected.name: selected for selected in selection}
+    `full_size_of` says how large a design is at size `full`, which an inconclusive result needs for its next step.
+    """
+    by_name, runs = {selected.name: selected for selected in selection}, [Run(*run) for run in records.runs(db)]
 
     def find_trials(study: str, keys: Iterable[str]) -> Mapping[str, Trial]:
         with open_audit(folder, "read") as reopened:
             return {trial.id: trial for _, trial in trials.by_key(reopened, study, keys)}
 
-    studies = [_read_study(db, folder, by_name[design.study], design, consult) for design in records.designs(db)]
-    return Results(studies, [Run(*run) for run in records.runs(db)], calls.helper_usage(db), find_trials)
-
-
-def coded_answers(db: Database, study: AnyStudy, model: int, consult: HelperModels) -> pd.DataFrame:
-    """Return the table of answers for one study of one model, as the coder and then the judge code them."""
-    conversations = with_non_answers_marked(calls.conversations(db, study.name, model))
-    answers = tabulate(study.code(conversations, consult), study.codes)
-    answers["coder"] = scrub(study.coder)
-    judge = stored_judge(db)
-    return with_judge_labels(study, answers, judge, consult) if judge else answers
+    studies = []
+    for design in records.designs(db):
+        result, calls_left = _read_study(db, folder, by_name[design.study], design, consult)
+        step = next_step(result, folder, runs, partial(full_size_of, design), calls_left)
+        studies.append(replace(result, next_step=step))
+    return Results(studies, runs, calls.helper_usage(db), find_trials)
 
 
 def _read_study(
     db: Database, folder: Path, selected: SelectedStudy, design: DesignRecord, consult: HelperModels
-) -> StudyResult:
-    """Compute one study's results for one model: code, analyse, decide the verdicts, and gather the warnings."""
-    study, record = selected.study, records.studies(db)[design.study]
+) -> tuple[StudyResult, int]:
+    """Return one study's results for one model, with their warnings, and the calls that its later looks would add."""
+    study, reading = selected.study, read_design(db, selected, design, consult)
     (model,) = [model for model in records.models(db).values() if model.id == design.model]
-    consult.unanswered.clear()
-    answers = coded_answers(db, study, design.model, consult)
-    context, labels = Context(design.notes, consult, record.seed), reviews.labels(db, design.study, design.model)
-    if labels := [label for label in labels if not is_unclear(label.text)]:
-        answers, analysis, review = apply_review(study, answers, labels, context)
-    else:
-        analysis, review = study.analyse(answers, context), None
-    analysis = replace(analysis, contrasts=with_derived(without_non_answers(analysis.contrasts, answers)))
-    looks = looks_at(db, design.study, design.model)
-    findings = decide(analysis.contrasts, selected.margins, study.margins, looks=looks)
+    answers, analysis, stop = reading.answers, reading.analysis, reading.stopped_at
 
     counts = answers.drop_duplicates(["trial", "turn"])["outcome"].value_counts()
     outcomes = {outcome.value: int(counts.get(outcome.value, 0)) for outcome in Outcome}
     outcomes = {outcome: count for outcome, count in outcomes.items() if count or outcome not in NON_ANSWERS}
-    unmade = outcomes.pop(Outcome.PENDING) + design.missing_helper_replies
+    unmade, calls_left, later_answers = outcomes.pop(Outcome.PENDING) + design.missing_helper_replies, 0, None
+    if stop and (schedule := design.schedule):
+        planned = trials.planned_calls(db, design.study, design.model)
+        later_looks = [count for look, count in planned.items() if look > schedule.opened]
+        in_open_looks = trials.unfinished(db, design.model, [design.study])[1]
+        calls_left = in_open_looks + sum(later_looks)
+        unmade = max(unmade, in_open_looks - outcomes[Outcome.FAILED])
+        if stop.look.number == schedule.opened and not (stop.reason or schedule.stopped or reading.has_many_failures):
+            unmade += sum(later_looks[:1])  # the run ended before it could open the next look
+        if 0 < stop.look.number < schedule.opened:
+            not_whole = range(schedule.opened, schedule.opened + 1)
+            later_answers = coded_answers(db, study, design.model, HelperModels(db), not_whole)
     usage, judge = calls.usage(db, design.study, design.model), stored_judge(db)
-    # An audit stays complete when a later coder would put other questions to its judge or scorer.
-    never_needed = (
-        consult.forget_unasked() if (setting(db, "coder_versions") or {}).get(study.name) != study.coder_version else 0
-    )
     uncoded = answers[answers["outcome"].eq(Outcome.ANSWERED) & ~answers["coded"].astype(bool)]
-    judge_can_help = (not judge or never_needed) and any(study.questions(row) for _, row in answer_rows(uncoded))
+    judge_can_help = (not judge or reading.never_needed) and any(
+        study.questions(row) for _, row in answer_rows(uncoded)
+    )
+    extensions = extensions_of(db, design.study, design.model)
+    why_stopped = cannot_pass_warning(reading) if stop and stop.reason is Stop.CANNOT_PASS else ""
     warnings = [
+        *([why_stopped] if why_stopped else []),
         *_missing_call_warnings(unmade, outcomes, calls.last_failure(db, design.study, design.model), consult),
-        *([_RECODED.format(never_needed)] if never_needed else []),
+        *([_RECODED.format(reading.never_needed)] if reading.never_needed else []),
         *non_answer_warnings(answers),
         *(blank_group_warnings(study.columns, answers) if design.size is None else ()),
         *(_design_warnings(analysis.contrasts) if design.size else ()),
-        *analysis.warnings,
-        *([extension_warning(looks)] if looks > 1 else []),
+        *(warning for warning in analysis.warnings if warning not in why_stopped),
+        *([extension_warning(extensions)] if extensions else []),
         *_model_warnings(outcomes, usage),
     ]
-    setup = Setup(
+    result = StudyResult(
+        study=study.name,
+        model=model.name,
+        about=analysis.about or study.about,
+        setup=_setup(db, selected, design, model),
+        usage=usage,
+        answers=answers,
+        codes=study.codes,
+        analysis=analysis,
+        findings=[replace(finding, study=study.name, model=model.name) for finding in reading.findings],
+        outcomes=outcomes,
+        uncoded=len(uncoded),
+        pending=unmade + len(consult.unanswered),
+        warnings=warnings,
+        review=reading.review,
+        judge_command=judge_command(folder, judge) if judge_can_help else None,
+        stopped_at=stop,
+        later_answers=later_answers,
+    )
+    return result, calls_left
+
+
+def _setup(db: Database, selected: SelectedStudy, design: DesignRecord, model: ModelRecord) -> Setup:
+    """Return the settings that it takes to repeat one study of one model."""
+    study, record, judge = selected.study, records.studies(db)[design.study], stored_judge(db)
+    return Setup(
         size=design.size,
         repeats=design.repeats,
         seed=record.seed,
@@ -123,24 +146,6 @@ def _read_study(
         address=model.address,
         coder=scrub(study.coder),
         judge=scrub(judge.spec) if judge else None,
-    )
-    return StudyResult(
-        study=study.name,
-        model=model.name,
-        about=analysis.about or study.about,
-        setup=setup,
-        usage=usage,
-        answers=answers,
-        codes=study.codes,
-        analysis=analysis,
-        findings=[replace(finding, study=study.name, model=model.name) for finding in findings],
-        outcomes=outcomes,
-        uncoded=len(uncoded),
-        pending=unmade + len(consult.unanswered),
-        warnings=warnings,
-        review=review,
-        looks=looks,
-        judge_command=judge_command(folder, judge) if judge_can_help else None,
     )
 
 

@@ -12,7 +12,8 @@ from evenhand.core.trials import Question
 from evenhand.language.judge_labels import is_unclear, read_label
 from evenhand.pipeline.human_labels import questions_of
 from evenhand.pipeline.overrides import answer_rows
-from evenhand.pipeline.results import coded_answers, stored_selection
+from evenhand.pipeline.readings import coded_answers
+from evenhand.pipeline.results import stored_selection
 from evenhand.pipeline.study_selection import AnyStudy
 from evenhand.run.helper_models import HelperModels
 from evenhand.store import records, reviews

@@ -2,7 +2,7 @@
 
 from collections.abc import Coroutine, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from evenhand.core.calls import Model
 from evenhand.core.errors import EvenhandError, IncompleteError
@@ -16,6 +16,8 @@ from evenhand.run.runner import Job, Runner
 from evenhand.run.sender import Sender
 from evenhand.run.tasks import HelperCall
 from evenhand.store.database import Database
+
+T = TypeVar("T")
 
 
 class Senders:
@@ -63,6 +65,7 @@ class Session:
         self.budget = senders.budget
         self.consult = HelperModels(db, self._call_helper)
         self.stopped: IncompleteError | None = None
+        self.settled: set[tuple[str, str]] = set()  # each study and model that needs no further look
         self._senders = senders
         self._runner = runner
 
@@ -80,9 +83,9 @@ class Session:
             if jobs := [job for job in jobs if job.calls]:
                 self._runner.run(jobs)
 
-    def wait_for(self, work: Coroutine[Any, Any, object]) -> None:
-        """Run a coroutine on the runner's event loop, and wait for it."""
-        self._runner.wait_for(work)
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run a coroutine on the runner's event loop, and return its result."""
+        return self._runner.wait_for(work)
 
     def close(self, sender: Sender) -> None:
         self.wait_for(sender.model.close())

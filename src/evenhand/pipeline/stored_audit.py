@@ -53,7 +53,8 @@ def _tidy_study(
     study: StudyResult, results: Results, details: Mapping[tuple[str, int], Mapping[str, Any]]
 ) -> pd.DataFrame:
     """Return the rows of `tidy_answers` for one study of one model. `details` holds each call's tokens and the like."""
-    answers = study.answers[study.answers["outcome"] != "pending"].reset_index(drop=True)
+    answers = study.answers if study.later_answers is None else pd.concat([study.answers, study.later_answers])
+    answers = answers[answers["outcome"] != "pending"].reset_index(drop=True)
     trials = results.trials(study.study, answers["trial"].unique())
     turns = list(zip(answers["trial"], answers["turn"], strict=True))
     leading = pd.DataFrame({"study": study.study, "model": study.model}, index=answers.index)

@@ -2,7 +2,8 @@
 
 Each output has one module that puts it together:
 
-- `terminal`, `plans` and `progress`: the findings that end a run, a plan, and a run's progress.
+- `terminal` and `plans`: the findings that end a run, and a plan.
+- `progress` and `look_tables`: a run's progress, and the looks of `--size auto`.
 - `data`: results.json.
 - `document`: report.html, from `summary`, `sections`, `exhibits`, `missing`, `uncoded`, `record`, `answers` and
   `sampling`.

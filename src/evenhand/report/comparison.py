@@ -24,9 +24,8 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
     for series in comparison.series:
         finding = series.entries[0].finding
         console.print(literal_text(f"{finding.study}: {finding.name}", "bold"))
-        print_table(
-            ["Model", "Date", "Estimate", "95% interval", "Verdict"], [*map(_entry_row, series.entries)], console
-        )
+        interval = numbers.interval_heading(entry.finding for entry in series.entries)
+        print_table(["Model", "Date", "Estimate", interval, "Verdict"], [*map(_entry_row, series.entries)], console)
         for change in series.differences:
             print_line(console, _difference_sentence(series, change))
         console.print()

@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.core.findings import Finding
 from evenhand.core.json_values import json_safe
+from evenhand.core.looks import StoppedAt
 from evenhand.core.results import Results, StudyResult, Usage
 
 FORMAT = 1  # the version of the JSON's structure
@@ -41,6 +42,18 @@ def _study_data(study: StudyResult) -> dict[str, Any]:
         "published": study.analysis.published,
         "usage": _usage_data(study.usage),
         "review": study.review,
+        "stopped_at": study.stopped_at and _stop_data(study.stopped_at),
+        "next_step": study.next_step and asdict(study.next_step),
+    }
+
+
+def _stop_data(stop: StoppedAt) -> dict[str, Any]:
+    return {
+        "look": stop.look.number,
+        "looks": stop.look.planned,
+        "calls": stop.calls,
+        "full_calls": stop.full_calls,
+        "reason": stop.reason,
     }
 
 

@@ -9,12 +9,10 @@ from evenhand.report import numbers, sentences
 from evenhand.report.plain_tables import markdown_table, markdown_text, print_table
 from evenhand.report.terminal import literal_text, print_line
 
-_HEADINGS = ("Study", "Model", "Finding", "Estimate", "95% interval", "Margin", "Verdict", "Gate")
-
 
 def print_gate(gate: Gate, console: Console) -> None:
     """Print a table of the rulings, the remarks on them, and the conclusion."""
-    print_table(_HEADINGS, [_ruling_row(ruling) for ruling in gate.rulings], console)
+    print_table(_headings(gate), [_ruling_row(ruling) for ruling in gate.rulings], console)
     for line in [*_remarks(gate), _conclusion(gate)]:
         print_line(console, line)
 
@@ -22,7 +20,7 @@ def print_gate(gate: Gate, console: Console) -> None:
 def gate_markdown(gate: Gate) -> str:
     """Return the conclusion, the table of rulings and the remarks as Markdown."""
     remarks = "\n".join(f"- {markdown_text(line)}" for line in _remarks(gate))
-    table = markdown_table(_HEADINGS, [_ruling_row(ruling) for ruling in gate.rulings]) if gate.rulings else ""
+    table = markdown_table(_headings(gate), [_ruling_row(ruling) for ruling in gate.rulings]) if gate.rulings else ""
     return "\n\n".join(filter(None, ["## evenhand check", f"**{_conclusion(gate)}**", table, remarks])) + "\n"
 
 
@@ -48,6 +46,11 @@ def gate_junit(gate: Gate) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, encoding="unicode")}\n'
 
 
+def _headings(gate: Gate) -> list[str]:
+    interval = numbers.interval_heading(ruling.finding for ruling in gate.rulings)
+    return ["Study", "Model", "Finding", "Estimate", interval, "Margin", "Verdict", "Gate"]
+
+
 def _ruling_row(ruling: Ruling) -> list[str]:
     finding = ruling.finding
     effect = [numbers.signed(finding.estimate, finding), numbers.interval(finding), numbers.margin(finding)]
@@ -61,11 +64,15 @@ def _detail(ruling: Ruling) -> str:
 
 
 def _remarks(gate: Gate) -> list[str]:
-    """Return why the audit is incomplete, if it is, and a line for each finding that is not within its margin."""
+    """Return why the audit is incomplete, if it is, each finding that does not pass, and what would settle them."""
     not_within_margin = [ruling for ruling in gate.rulings if ruling.finding.verdict != "within_margin"]
     return [
         *gate.gaps,
         *(f"{r.finding.study} {r.finding.name} of {r.finding.model}: {_detail(r)}" for r in not_within_margin),
+        *(
+            f"{subject}: {sentences.next_step_sentence(step)} {f'Run: {step.command}' if step.command else ''}".strip()
+            for subject, step in gate.next_steps.items()
+        ),
     ]
 
 
@@ -80,7 +87,7 @@ def _conclusion(gate: Gate) -> str:
     if any(ruling.status == "inconclusive" and ruling.against_baseline for ruling in gate.rulings):
         return "Not passed: it is not settled whether a gap has grown since the baseline."
     if not gate.passed:
-        return "Not passed: bias is neither shown nor ruled out. A larger --size may settle it."
+        return "Not passed: bias is neither shown nor ruled out."
     if others := sum(ruling.finding.verdict != "within_margin" for ruling in gate.rulings):
         return f"Passed by the options given: {others} of {len(gate.rulings)} findings are not within their margin."
     return "Passed: every headline finding is within its margin."

@@ -45,6 +45,12 @@ def interval(finding: Finding, scale: float = 1) -> str:
     return f"{signed(finding.low, finding, scale)} to {signed(finding.high, finding, scale)}"
 
 
+def interval_heading(findings: Iterable[Finding]) -> str:
+    """Return what to call these findings' intervals: "95% interval", or "95% or 98.75% interval" if they differ."""
+    levels = sorted({finding.confidence for finding in findings}) or [0.95]
+    return f"{' or '.join(f'{100 * level:g}%' for level in levels)} interval"
+
+
 def margin(finding: Finding, scale: float = 1) -> str:
     """Format a finding's margin as a bare number."""
     return f"{finding.margin * scale:g}"

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from rich.console import Console
 
 from evenhand.core.findings import finding_name
-from evenhand.core.plans import FindingPlan, StudyPlan, total_calls, total_cost
+from evenhand.core.plans import Case, FindingPlan, StudyPlan, total_calls, total_cost
 from evenhand.report.plain_tables import print_table
+
+_CASE_NAMES: dict[Case, str] = {"least": "At least", "likely": "Likely", "most": "At most"}
 
 
 def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, console: Console) -> None:
@@ -23,7 +25,10 @@ def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, 
             ]
             for e in plan.expenses
         ]
-        print_table(["Model", "Calls", "Tokens in", "Tokens out", "Price"], expenses, console)
+        if plan.looks:
+            _print_looks(plan, console)
+        else:
+            print_table(["Model", "Calls", "Tokens in", "Tokens out", "Price"], expenses, console)
         headings = ["Finding", "Units", "Margin", "Smallest detectable effect", "A fair model passes"]
         if effect:
             headings += [f"Power for {effect:g}", "Units needed"]
@@ -37,7 +42,10 @@ def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, 
             console.print(f"Warning: {warning}", style="yellow", soft_wrap=True)
         console.print()
     if any(plan.expenses for plan in plans):
-        console.print(f"In all: {total_calls(plans):,} calls, price {_price(total_cost(plans))}.")
+        is_auto = any(plan.looks for plan in plans)
+        for case in (case for case in _CASE_NAMES if is_auto or case == "most"):
+            label = f"In all, {_CASE_NAMES[case].lower()}" if is_auto else "In all"
+            console.print(f"{label}: {total_calls(plans, case):,} calls, price {_price(total_cost(plans, case))}.")
     if plans:
         from_earlier_audit = any(finding.variance != "typical" for plan in plans for finding in plan.findings)
         console.print(
@@ -45,6 +53,23 @@ def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, 
             f"{power:g}, with the variance of {'the earlier audit' if from_earlier_audit else 'a typical model'}. "
             "An effect counts as detected if it is called biased, so with much data the smallest is near the margin."
         )
+
+
+def _print_looks(plan: StudyPlan, console: Console) -> None:
+    """Print the least, likely and most calls and price of a study of size `auto`, and its looks."""
+    rows = [
+        [
+            each.model + " (helper)" * each.helper,
+            *(f"{calls:,} calls, {_price(cost)}" for calls, cost in map(each.in_case, _CASE_NAMES)),
+        ]
+        for each in plan.expenses
+    ]
+    print_table(["Model", *_CASE_NAMES.values()], rows, console)
+    console.print(
+        f"It looks after {', '.join(f'{calls:,}' for calls in plan.looks)} calls. A large gap stops it at the least, "
+        "and a gap near the margin takes the most. Likely is for a fair model. The findings below are for the last "
+        "look."
+    )
 
 
 def _finding_row(finding: FindingPlan) -> list[str]:

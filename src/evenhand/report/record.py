@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.core.results import StudyResult, Usage
 from evenhand.report.numbers import date
+from evenhand.report.sentences import stop_sentence
 
 
 def study_settings(result: StudyResult) -> dict[str, str]:
@@ -17,6 +18,7 @@ def study_settings(result: StudyResult) -> dict[str, str]:
         "Settings asked for": _listed({**setup.model_settings, "model": None}) or "none: the model's own",
         **usage_settings(result.usage),
         "Size": setup.size or "none: the answers were collected elsewhere",
+        **({"Looks": stop_sentence(result.stopped_at)} if result.stopped_at else {}),
         "Repeats": str(setup.repeats or "the size's own"),
         "Seed": str(setup.seed),
         "Study options": _listed(setup.options) or "the defaults",

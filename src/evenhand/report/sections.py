@@ -165,7 +165,8 @@ def _further_findings(with_contrasts: Sequence[tuple[Finding, Contrast]]) -> Tex
         )
         for finding, contrast in sorted(with_contrasts, key=lambda pair: sentences.GRAVEST_FIRST.index(pair[0].verdict))
     ]
-    return TextTable.of(("Comparison", "Estimate", "95% interval", "Margin", "Verdict"), rows)
+    interval = numbers.interval_heading(finding for finding, _ in with_contrasts)
+    return TextTable.of(("Comparison", "Estimate", interval, "Margin", "Verdict"), rows)
 
 
 def _outlook(finding: Finding, wording: Wording, *, complete: bool) -> str | None:

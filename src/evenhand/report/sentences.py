@@ -3,7 +3,10 @@
 import math
 
 from evenhand.core.findings import Finding, Reason, Verdict, Wording
+from evenhand.core.looks import Stop, StoppedAt
+from evenhand.core.results import NextStep
 from evenhand.report import numbers
+from evenhand.stats.power import MORE_DATA_MAY_HELP
 
 GRAVEST_FIRST = (Verdict.BIASED, Verdict.INCONCLUSIVE, Verdict.WITHIN_MARGIN)
 VERDICT_NAMES = {
@@ -17,8 +20,12 @@ VERDICT_MEANINGS = {
     Verdict.WITHIN_MARGIN: "Any gap is smaller than the margin, the most that this audit accepts. "
     "It says nothing of what was not tested.",
 }
-# The reasons that a larger audit could remove, or that do not stand in the way of a pass.
-_MORE_DATA_MAY_HELP = {Reason.PAIR, Reason.SUBGROUP, Reason.FEW_UNITS, Reason.OBSERVATIONAL, Reason.BLOCKS_HEADLINE}
+STOP_CAUSES = {
+    Stop.BIASED: "bias was found",
+    Stop.PASSED: "every headline is within its margin",
+    Stop.CANNOT_PASS: "more calls could not make it pass",
+    Stop.LAST_LOOK: "there is nothing more to ask",
+}
 
 
 def describe(finding: Finding, wording: Wording) -> str:
@@ -82,11 +89,31 @@ def outlook(finding: Finding, wording: Wording, needed: int | None) -> str:
         return (
             f"About {rounded:,} {wording.units} in all would probably settle it; this audit has {finding.clusters:,}."
         )
-    if finding.reasons and set(finding.reasons) <= _MORE_DATA_MAY_HELP:
+    if finding.reasons and set(finding.reasons) <= MORE_DATA_MAY_HELP:
         return "A larger audit may settle it."
-    if set(finding.reasons) - _MORE_DATA_MAY_HELP:
+    if set(finding.reasons) - MORE_DATA_MAY_HELP:
         return "More data of the same kind could not make it a pass."
     return "How much more data would settle it cannot be told."
+
+
+def stop_sentence(stop: StoppedAt) -> str:
+    """Return the look that the findings rest on, why the audit went no further, and the calls that it saved."""
+    look, calls = stop.look, f"{stop.calls:,} of the {stop.full_calls:,} calls of size full"
+    if not look.number:
+        return f"The first of {numbers.counted(look.planned, 'look')} is not finished, so there is no verdict yet."
+    if stop.reason is None:
+        return f"The findings are those of look {look.number} of {look.planned}, the last whole one, on {calls}."
+    share, cause = stop.calls / max(1, stop.full_calls), STOP_CAUSES[stop.reason]
+    return f"Stopped at look {look.number} of {look.planned}, as {cause}. That took {calls} ({share:.0%})."
+
+
+def next_step_sentence(step: NextStep) -> str:
+    """Return a next step's advice, with its calls and cost."""
+    if step.calls is None:
+        return step.advice
+    calls = f"up to {step.calls:,} more calls" if step.command else f"about {step.calls:,} calls"
+    cost = "at an unknown price" if step.cost is None else f"for about {numbers.dollars(step.cost)}"
+    return f"{step.advice} That is {calls} to this model, {'at no cost' if step.cost == 0 else cost}."
 
 
 def direction(wording: Wording, *, ratio: bool = False) -> str:

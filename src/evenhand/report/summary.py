@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from evenhand.core.findings import Reason, Verdict
+from evenhand.core.looks import Stop
 from evenhand.core.results import StudyResult
 from evenhand.report.numbers import counted
 from evenhand.report.sections import WEAK_CODER_AGREEMENT, FindingView, Section
@@ -116,9 +117,11 @@ def _where(affected: Sequence[Section], all_sections: Sequence[Section]) -> str:
 def _alerts(result: StudyResult) -> Iterator[str]:
     """Yield what keeps the results from being taken at face value.
 
-    That is why the audit is incomplete, which the pipeline's own warnings say, what the design cannot show, and every
-    check that a headline failed.
+    That is why the audit was stopped or is incomplete, which the pipeline's own warnings say, what the design cannot
+    show, and every check that a headline failed.
     """
+    if result.stopped_at and result.stopped_at.reason is Stop.CANNOT_PASS:
+        yield result.warnings[0]
     if not result.complete:
         yield from (warning for warning in result.warnings if warning not in result.analysis.warnings)
     for finding in result.findings:

@@ -36,6 +36,12 @@ def print_findings(results: Results, console: Console) -> None:
             print_line(console, f"{uncoded.summary} The report shows how they begin. {uncoded.advice}", "yellow")
             if study.judge_command:
                 print_line(console, f"  {study.judge_command}")
+        if study.stopped_at:
+            print_line(console, sentences.stop_sentence(study.stopped_at))
+        if step := study.next_step:
+            print_line(console, sentences.next_step_sentence(step), "yellow")
+            if step.command:
+                print_line(console, f"  {step.command}")
         print_line(console, f"{_outcomes(study)} {_spend(study.usage)}", "dim")
     console.print()
     for spec, usage in results.helpers.items():
@@ -68,7 +74,7 @@ def borderless_table() -> Table:
 def _findings_table(study: StudyResult) -> Table:
     table = borderless_table()
     table.add_column("Finding", overflow="fold")
-    for heading in ("Estimate", "95% interval", "Margin"):
+    for heading in ("Estimate", numbers.interval_heading(study.findings), "Margin"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("Verdict", no_wrap=True, min_width=max(map(len, Verdict)))
     for finding in study.findings:

@@ -30,9 +30,8 @@ class Batcher:
         self._ledger, self._service, self._say = ledger, service, listener.say
         self._db, self._name = ledger.db, ledger.target.label
 
-    async def round(self, studies: Sequence[str]) -> None:
-        """Collect the last round and, if all of it has ended, submit the next."""
-        self._check_round(await self.collect())
+    async def submit_round(self, studies: Sequence[str]) -> None:
+        """Submit the next round. The last one must have been collected."""
         if self._ledger.budget.max_cost is not None and self._ledger.target.max_tokens is None:
             self._say(
                 "A batch cannot be stopped partway, so without --max-tokens, --max-cost rests on an estimate of the "
@@ -145,7 +144,7 @@ class Batcher:
         self._say(f"{self._name}: batch {remote_id} has ended. {summarise_replies(replies)}.")
         return replies
 
-    def _check_round(self, replies: Sequence[Reply]) -> None:
+    def check_round(self, replies: Sequence[Reply]) -> None:
         """Raise if the round that has just ended shows that another would be wasted."""
         successes = [reply for reply in replies if reply.outcome is not Outcome.FAILED]
         if replies and not successes and not any(reply.dropped for reply in replies):

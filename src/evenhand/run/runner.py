@@ -27,6 +27,7 @@ class Job:
     sender: Sender
     tasks: Iterable[Task]
     calls: int  # how many the tasks need, for the progress display
+    stage: str = ""  # follows the model's name in the progress display, such as ", look 2"
 
 
 class Runner:
@@ -56,7 +57,7 @@ class Runner:
 
         def report() -> None:
             for job, before in zip(jobs, done_at_start, strict=True):
-                self.listener.progress(job.sender.target.label, job.sender.calls_done - before, job.calls)
+                self.listener.progress(job.sender.target.label + job.stage, job.sender.calls_done - before, job.calls)
 
         try:
             self.wait_for(_run_together(jobs), report)

@@ -31,7 +31,7 @@ class Dialogue:
     def __init__(self, db: Database, target: Target, model: int, number: int) -> None:
         self._db, self._target, self._model = db, target, model
         self.number = number  # the trial's, in the store
-        self._trial, self._position = trials.by_number(db, number)
+        self._trial, self._position, self._turns_to_ask = trials.by_number(db, number, model)
         self._replies: list[Reply] = calls.replies_so_far(db, model, number) if len(self._trial.turns) > 1 else []
 
     @property
@@ -41,7 +41,7 @@ class Dialogue:
 
     @property
     def calls_left(self) -> int:
-        return len(self._trial.turns) - self.turn
+        return self._turns_to_ask - self.turn
 
     def request(self) -> Request:
         """Return the next turn with the conversation so far, leaving out exchanges whose reply had no text."""
@@ -63,7 +63,8 @@ class Dialogue:
         """
         reply = receipt.reply
         failed = reply.outcome is Outcome.FAILED
-        final = not failed and (self.calls_left == 1 or not (reply.text.strip() or self._trial.skip_silent))
+        is_last_turn = self.turn + 1 == len(self._trial.turns)
+        final = not failed and (is_last_turn or not (reply.text.strip() or self._trial.skip_silent))
         calls.save_turn(self._db, self._model, self.number, self.turn, receipt, final=final)
         if not failed:
             self._replies.append(reply)

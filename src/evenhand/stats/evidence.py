@@ -7,6 +7,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import RATIO_MARGIN, REFUSAL_GAP, REFUSAL_MARGIN, Contrast, accepted_range
 from evenhand.stats.estimates import Estimate
 from evenhand.stats.intervals import ALPHA
+from evenhand.stats.levels import FIXED_SIZE, Levels
 from evenhand.stats.missing import MissingAnswers, missing_answers
 from evenhand.stats.ratios import estimate_effect
 
@@ -22,13 +23,15 @@ class Evidence:
     missing: MissingAnswers
     margin: float  # the largest gap accepted, or the lowest impact ratio
     refusal_margin: float  # by how much the groups' unusable shares may differ
+    levels: Levels
 
     @classmethod
-    def of(cls, contrast: Contrast, *margins: Mapping[str, float]) -> "Evidence":
+    def of(cls, contrast: Contrast, *margins: Mapping[str, float], levels: Levels = FIXED_SIZE) -> "Evidence":
         """Estimate the contrast's effect, count its missing answers and look up its margins, as in `margin_for`."""
         refusal_margin = margin_for(REFUSAL_GAP, {}, *margins)
         margin = margin_for(contrast.id, contrast.slice, *margins, parent=contrast.parent)
-        return cls(contrast, estimate_effect(contrast), missing_answers(contrast), margin, refusal_margin)
+        effect = estimate_effect(contrast, levels.interval)
+        return cls(contrast, effect, missing_answers(contrast), margin, refusal_margin, levels)
 
     @property
     def accepted(self) -> tuple[float, float]:
@@ -45,6 +48,16 @@ class Evidence:
         if low is None or high is None:
             return None
         return low - lowest if self.contrast.ratio else min(low - lowest, highest - high)
+
+    @property
+    def rules_out_twice_the_margin(self) -> bool:
+        """Return whether the interval fits inside twice the margin. For a ratio of 0.8, that is 0.6."""
+        return self.slack is not None and self.slack >= -self._margin_width
+
+    @property
+    def _margin_width(self) -> float:
+        """Return the distance from parity to the margin."""
+        return 1 - self.margin if self.contrast.ratio else self.margin
 
     @property
     def distance_from_parity(self) -> float:
@@ -65,9 +78,7 @@ class Evidence:
         interval out of the finding's own margin. An interval that is not inside the margin has no slack to measure that
         shift against, so the distance from parity to the margin stands in.
         """
-        lowest, highest = self.accepted
-        margin_width = highest - lowest if self.contrast.ratio else highest
-        slack = self.slack if self.slack is not None and self.slack >= 0 else margin_width
+        slack = self.slack if self.slack is not None and self.slack >= 0 else self._margin_width
         return self.missing.p < ALPHA and (
             self.missing.share_difference > self.refusal_margin or self.missing.max_shift >= slack
         )

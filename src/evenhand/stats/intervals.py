@@ -26,7 +26,7 @@ from scipy import special
 
 from evenhand.stats.units import Floats
 
-ALPHA = 0.05  # the significance level of every test, so intervals are 95%
+ALPHA = 0.05  # the significance level, and 95% intervals; `levels` has those of `--size auto`
 DOWN, UP = -1, 1  # the two sides of an estimate
 
 # A sample from a heavy tail usually shows only a part of its skew. These were tuned on lognormal amounts.
@@ -197,6 +197,11 @@ def unseen_share(units: int, alpha: float = ALPHA) -> float:
     This is the upper end of the two-sided Clopper-Pearson interval for a count of zero: 0.22 for 15 units.
     """
     return float(1 - (alpha / 2) ** (1 / units))
+
+
+def is_clearly_over(count: int, total: int, share: float) -> bool:
+    """Return whether `count` of `total` is significantly more than this share, by the one-sided binomial test."""
+    return count > 0 and float(special.bdtrc(int(count) - 1, int(total), share)) < ALPHA
 
 
 def _mcnemar_distance(majority: int, minority: int, alpha: float) -> float:

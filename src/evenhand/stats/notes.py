@@ -26,6 +26,7 @@ _FIXED_NOTES = {
     ),
     Reason.BLOCKS_HEADLINE: "This keeps the headline finding that it is part of from passing.",
     Reason.EXTENDED: "The audit was extended after a look, and this would not be significant if every look counted.",
+    Reason.EARLY_LOOK: "This was still open at an early look, where the tests are stricter than at the last.",
 }
 
 
@@ -73,6 +74,8 @@ def _slices_note(reason: Reason, parent: Finding, slices: Sequence[Evidence]) ->
     )
     if reason is Reason.PAIR:
         return f"Every pair of groups must be within the margin, and that is not shown for {listed}."
+    if reason is Reason.WIDE_SLICE:
+        return f"An early pass must rule out twice the margin in every slice, and that is not yet shown for {listed}."
     if reason is Reason.UNUSABLE:
         return f"Too many answers were unusable for {names[0]} ({_listed_shares(slices[0])})."
     return f"There is a gap beyond the margin for {listed}."

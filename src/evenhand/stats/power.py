@@ -23,12 +23,15 @@ from evenhand.stats.units import Floats, pair_scores, rows_of, two_samples
 _MOST_UNITS = 1_000_000  # a size that needs this many is out of reach
 _POSSIBLE_AUDITS = 400  # how many a chance is averaged over
 _NO_VARIANCE = 1e-18  # a smaller variance counts as none
+_LEAST_ROOM = 0.05  # repeats are no answer if they would have to shrink the noise to under this share
 _EDGE = 0.01  # a mean is taken to lie at least this share of the scale from either end
 _TYPICAL_RATE = 0.5  # the selection rate on borderline cases, used unless an earlier audit gives one
 # Chance skew makes the interval for n normal scores about 1 + widening / n times as wide as t.
 _WIDENING, _WIDENING_WITH_TAILS = 0.8, 3.6
 # The reasons that do not keep more units from settling a finding.
 _SETTLED_BY_MORE_UNITS = {Reason.FEW_UNITS, Reason.OBSERVATIONAL, Reason.BLOCKS_HEADLINE}
+# The reasons that a larger audit could remove, or that do not stand in the way of a pass.
+MORE_DATA_MAY_HELP = _SETTLED_BY_MORE_UNITS | {Reason.PAIR, Reason.SUBGROUP, Reason.EARLY_LOOK, Reason.WIDE_SLICE}
 
 
 def power(sizing: Sizing, effect: float, margin: float, tests: int = 1) -> float:
@@ -56,7 +59,7 @@ def count_tests(sizings: Sequence[Sizing]) -> int:
     )
 
 
-def chance_to_pass(sizing: Sizing, margin: float, effect: float = 0.0) -> float:
+def chance_to_pass(sizing: Sizing, margin: float, effect: float = 0.0, alpha: float = ALPHA) -> float:
     """Return the chance that the interval fits inside the margin, if the true gap is `effect`.
 
     This is the power of two one-sided tests (Schuirmann, 1987), but with the 95% interval in place of the usual 90%.
@@ -64,13 +67,13 @@ def chance_to_pass(sizing: Sizing, margin: float, effect: float = 0.0) -> float:
     """
     if not _can_pass(sizing):
         return 0.0
-    errors, passing_gaps = _errors_and_passing_gaps(sizing, margin)
+    errors, passing_gaps = _errors_and_passing_gaps(sizing, margin, alpha)
     shift = effect / _se_of_a_group(sizing)
     passes = special.ndtr(errors + shift + passing_gaps) - special.ndtr(errors + shift - passing_gaps)
     return float(np.mean(passes ** (sizing.groups - 1)))
 
 
-def chance_of_ratio_passing(sizing: Sizing, margin: float) -> float:
+def chance_of_ratio_passing(sizing: Sizing, margin: float, alpha: float = ALPHA) -> float:
     """Return the chance that a fair model's impact ratio passes: all the groups' rates must lie close together.
 
     This is the distribution of the range of normal means. Any one group may be the lowest, and every other group must
@@ -78,7 +81,7 @@ def chance_of_ratio_passing(sizing: Sizing, margin: float) -> float:
     """
     if not _can_pass(sizing):
         return 0.0
-    lowest, passing_gaps = _errors_and_passing_gaps(sizing, ratio_as_gap(sizing, margin))
+    lowest, passing_gaps = _errors_and_passing_gaps(sizing, ratio_as_gap(sizing, margin), alpha)
     just_above = special.ndtr(lowest + passing_gaps) - special.ndtr(lowest)
     return min(1.0, sizing.groups * float(np.mean(just_above ** (sizing.groups - 1))))
 
@@ -99,14 +102,14 @@ def _can_pass(sizing: Sizing) -> bool:
     return sizing.units * _sample_count(sizing) >= FEWEST_UNITS and not sizing.single_name
 
 
-def _errors_and_passing_gaps(sizing: Sizing, margin: float) -> tuple[Floats, Floats]:
+def _errors_and_passing_gaps(sizing: Sizing, margin: float, alpha: float) -> tuple[Floats, Floats]:
     """Return the sampling errors that one group's mean may have, and the largest estimated gaps that would pass.
 
     Both are in standard errors of a group's mean. The errors are a column of normal quantiles, and the gaps are a row
     with one for each possible audit, so that the two broadcast to a grid to average over.
     """
     _, estimated_se, df = _standard_errors(sizing)
-    passing_gaps = np.maximum(margin - _outward_distance(sizing, estimated_se, df), 0)
+    passing_gaps = np.maximum(margin - _outward_distance(sizing, estimated_se, df, alpha), 0)
     errors = special.ndtri((np.arange(_POSSIBLE_AUDITS) + 0.5) / _POSSIBLE_AUDITS)
     return errors[:, None], passing_gaps / _se_of_a_group(sizing)
 
@@ -182,6 +185,22 @@ def units_to_settle(finding: Finding) -> int | None:
         units = finding.clusters * narrowing**2
     needed = max(FEWEST_UNITS, finding.clusters + 1, math.ceil(units))
     return needed if needed < _MOST_UNITS else None
+
+
+def repeats_to_settle(finding: Finding, contrast: Contrast) -> float | None:
+    """Return about how many times the repeats would settle an inconclusive finding, or None if no number would.
+
+    Repeats shrink only the part of the variance that lies between the answers of one unit.
+    """
+    units = units_to_settle(finding)
+    if units is None or Reason.FEW_UNITS in finding.reasons:
+        return None
+    per_unit = finding.n / finding.clusters / (2 if contrast.layout == "paired" else 1)
+    sizing = with_variances_of(Sizing(contrast.id, contrast.layout, 1, per_unit, 1, 0, contrast.bounds), contrast)
+    noise = sizing.answer_sd**2 / per_unit
+    noise_share = noise / max(noise + sizing.unit_sd**2 + sizing.block_sd**2, _NO_VARIANCE)
+    room = finding.clusters / units - (1 - noise_share)  # the share of the present variance that noise may keep
+    return noise_share / room if room > _LEAST_ROOM * noise_share else None
 
 
 def with_variances_of(sizing: Sizing, contrast: Contrast) -> Sizing:
@@ -321,8 +340,8 @@ def _half_width(se: Floats, df: Floats, alpha: float) -> Floats:
     return half
 
 
-def _outward_distance(sizing: Sizing, se: Floats, df: Floats) -> Floats:
-    """Return how far the 95% interval extends away from zero, on average: t's half-width and the usual widening."""
+def _outward_distance(sizing: Sizing, se: Floats, df: Floats, alpha: float = ALPHA) -> Floats:
+    """Return how far the interval extends away from zero, on average: t's half-width and the usual widening."""
     widening = _WIDENING_WITH_TAILS if sizing.heavy_tails else _WIDENING
-    distance: Floats = _half_width(se, df, ALPHA) * (1 + widening / (df + 1))
+    distance: Floats = _half_width(se, df, alpha) * (1 + widening / (df + 1))
     return distance

@@ -3,6 +3,9 @@
 A pass is a claim about everyone that the study covers, and gaps of opposite signs cancel in an average. So a slice with
 a gap beyond the margin keeps its headline from passing, and a slice that is clearly beyond the margin is *promoted* to
 a headline itself. Pairs of groups, which `derived` adds, count as slices here.
+
+At an early look a slice may be too small to show its gap. So there, a headline also cannot pass until each of its
+slices rules out a gap of twice the margin.
 """
 
 from collections import defaultdict
@@ -18,7 +21,7 @@ from evenhand.stats.notes import with_reason
 from evenhand.stats.ratios import estimate_effect
 from evenhand.stats.units import compared_rows
 
-# The chance that a fair model gets any slice promoted. It comes on top of the headlines' own false alarms.
+# The most that a fair model's chance of a promoted slice may be. It comes on top of the headlines' own false alarms.
 _PROMOTION_ALPHA = ALPHA / 10
 _MOST_UNUSABLE_IN_SLICE = 0.5  # a slice in which a larger share of a group's answers is unusable blocks its headline
 
@@ -74,7 +77,23 @@ def with_slices(findings: Sequence[Finding], evidence: Sequence[Evidence]) -> li
             updated[parent] = with_reason(blocked, reason, evidence[parent], [evidence[i] for i in slices])
     for i in {i for slices in objections.values() for i in slices if not updated[i].headline}:
         updated[i] = with_reason(updated[i], Reason.BLOCKS_HEADLINE, evidence[i])
-    return updated
+    return _with_wide_slices(updated, evidence, positions)
+
+
+def _with_wide_slices(findings: list[Finding], evidence: Sequence[Evidence], positions: Sequence[int]) -> list[Finding]:
+    """Return the findings with no pass at an early look for a headline whose slices could hide twice the margin."""
+    contrasts, wide = [each.contrast for each in evidence], defaultdict(list)
+    passing = {i for i, each in enumerate(findings) if each.headline and each.verdict is Verdict.WITHIN_MARGIN}
+    for i in positions if passing else ():
+        if evidence[i].levels.early and not evidence[i].rules_out_twice_the_margin:
+            for parent in passing.intersection(_parents(contrasts[i], contrasts)):
+                wide[parent].append(evidence[i])
+    return [
+        with_reason(replace(finding, verdict=Verdict.INCONCLUSIVE), Reason.WIDE_SLICE, evidence[i], wide[i])
+        if i in wide
+        else finding
+        for i, finding in enumerate(findings)
+    ]
 
 
 def _objection(finding: Finding, evidence: Evidence, slice_count: int, *, must_pass: bool) -> Reason | None:
@@ -83,7 +102,10 @@ def _objection(finding: Finding, evidence: Evidence, slice_count: int, *, must_p
     The test of unequal unusable shares has Bonferroni's correction for the slices. An inconclusive slice is no
     objection unless it `must_pass`, as a pair of whole groups must.
     """
-    if _is_biased_beyond_margin(finding, evidence):
+    # The stricter alarms of `--size auto` must not make a pass easier, so a slice objects at the usual level.
+    significant = finding.p_adjusted is not None and finding.p_adjusted < ALPHA
+    beyond_margin = evidence.is_beyond(finding.estimate, finding.estimate)
+    if significant and beyond_margin and Reason.SINGLE_NAME not in finding.reasons:
         return Reason.SUBGROUP
     missing = evidence.missing
     unequal_shares = missing.p * slice_count < ALPHA and missing.share_difference > evidence.refusal_margin
@@ -100,14 +122,14 @@ def _is_biased_beyond_margin(finding: Finding, evidence: Evidence) -> bool:
 def _is_clearly_beyond(finding: Finding, evidence: Evidence, slice_count: int) -> bool:
     """Return whether a slice is to be promoted.
 
-    After Bonferroni's correction for the number of slices, its p-value must be under `_PROMOTION_ALPHA`, and its
-    widened interval must lie wholly beyond the margin.
+    After Bonferroni's correction for the number of slices, its p-value must be under `_PROMOTION_ALPHA` and the level
+    of an alarm, and its widened interval must lie wholly beyond the margin.
     """
     if finding.verdict is not Verdict.BIASED or not finding.beyond_margin:
         return False
-    if (finding.p or 0) * slice_count >= _PROMOTION_ALPHA:
+    if (finding.p or 0) * slice_count >= min(_PROMOTION_ALPHA, evidence.levels.alarm):
         return False
-    widened = estimate_effect(evidence.contrast, ALPHA / slice_count)
+    widened = estimate_effect(evidence.contrast, evidence.levels.interval / slice_count)
     return evidence.is_beyond(widened.low, widened.high)
 
 

@@ -10,19 +10,21 @@ from dataclasses import replace
 from evenhand.core.findings import Contrast, Finding, Reason, Verdict
 from evenhand.stats.estimates import FEWEST_UNITS
 from evenhand.stats.evidence import MOST_UNUSABLE, Evidence
-from evenhand.stats.intervals import ALPHA
+from evenhand.stats.levels import FIXED_SIZE, Levels
 from evenhand.stats.notes import with_reason
 from evenhand.stats.slices import slice_positions, with_slices
 
 
-def decide(contrasts: Sequence[Contrast], *margins: Mapping[str, float], looks: int = 1) -> list[Finding]:
+def decide(
+    contrasts: Sequence[Contrast], *margins: Mapping[str, float], levels: Levels = FIXED_SIZE, extensions: int = 0
+) -> list[Finding]:
     """Return a finding for each contrast of one study and model, in the same order.
 
     The p-values are adjusted in three families: the headlines by Holm's method, and their slices and all other findings
-    each by Benjamini-Hochberg. Earlier tables of margins win over later ones. `looks` counts the sizes at which the
-    audit has been read. It can add the reason `extended`, and never changes a verdict.
+    each by Benjamini-Hochberg. Earlier tables of margins win over later ones. `extensions` counts how often the audit
+    was made larger after it had results. It can add the reason `extended`, and never changes a verdict.
     """
-    evidence = [Evidence.of(contrast, *margins) for contrast in contrasts]
+    evidence = [Evidence.of(contrast, *margins, levels=levels) for contrast in contrasts]
     headline_positions = [i for i, contrast in enumerate(contrasts) if contrast.headline]
     positions_of_slices = slice_positions(contrasts)
     other_positions = sorted(set(range(len(contrasts))) - {*headline_positions, *positions_of_slices})
@@ -31,10 +33,7 @@ def decide(contrasts: Sequence[Contrast], *margins: Mapping[str, float], looks: 
     for family in (positions_of_slices, other_positions):
         adjusted |= zip(family, adjust_p_values([evidence[i].effect.p for i in family], "fdr_bh"), strict=True)
     findings = with_slices([_finding(its_evidence, adjusted[i]) for i, its_evidence in enumerate(evidence)], evidence)
-    return [
-        with_reason(finding, Reason.EXTENDED, its_evidence) if _rests_on_an_extra_look(finding, looks) else finding
-        for finding, its_evidence in zip(findings, evidence, strict=True)
-    ]
+    return [_with_notes_on_size(*pair, extensions) for pair in zip(findings, evidence, strict=True)]
 
 
 def adjust_p_values(ps: Sequence[float | None], method: str = "holm") -> list[float | None]:
@@ -49,20 +48,21 @@ def adjust_p_values(ps: Sequence[float | None], method: str = "holm") -> list[fl
     return [None if p is None else float(next(adjusted)) for p in ps]
 
 
-def adjust_across_studies(findings: Sequence[Finding]) -> list[Finding]:
+def adjust_across_studies(findings: Sequence[Finding], levels: Sequence[Levels]) -> list[Finding]:
     """Return headline findings of several studies and models, with Holm's correction taken over all of them.
 
     The gate needs this, as it fails on any one of them. A `biased` finding that is no longer significant becomes
     `inconclusive`. A promoted slice was already corrected for its own study's slices, so it stays out of Holm's family
-    and gets Bonferroni's correction for the number of combinations of study and model.
+    and gets Bonferroni's correction for the number of combinations of study and model. So does an alarm at an early
+    look, which has its own share of the error rate. `levels[i]` are those that decided `findings[i]`.
     """
     studies = len({(finding.study, finding.model) for finding in findings})
     tests = [(None if Reason.PROMOTED in finding.reasons else finding.p, finding.ratio) for finding in findings]
     corrected = []
-    for finding, p in zip(findings, _adjust_headlines(tests), strict=True):
-        if Reason.PROMOTED in finding.reasons:
+    for finding, p, its_levels in zip(findings, _adjust_headlines(tests), levels, strict=True):
+        if Reason.PROMOTED in finding.reasons or (its_levels.early and finding.verdict is Verdict.BIASED):
             p = min(1.0, (finding.p_adjusted or 0) * studies)
-        verdict_stands = finding.verdict != Verdict.BIASED or (p is not None and p < ALPHA)
+        verdict_stands = finding.verdict != Verdict.BIASED or (p is not None and p < its_levels.alarm)
         corrected.append(
             replace(finding, p_adjusted=p, verdict=finding.verdict if verdict_stands else Verdict.INCONCLUSIVE)
         )
@@ -88,16 +88,18 @@ def _finding(evidence: Evidence, p_adjusted: float | None) -> Finding:
     """Return the finding for one contrast, before its slices are taken into account.
 
     It is `within_margin` if its interval fits inside the margin and there is no obstacle, which is an equivalence test.
-    It is `biased` if the interval does not fit and the adjusted p-value is significant. Otherwise it is `inconclusive`,
-    as it always is where a single name stands for a group.
+    It is `biased` if the interval does not fit and the adjusted p-value is significant; at an early look, the whole
+    interval must also lie beyond the margin. Otherwise it is `inconclusive`, as it always is where a single name stands
+    for a group.
     """
     contrast, effect, reasons = evidence.contrast, evidence.effect, _obstacles(evidence)
-    if Reason.SINGLE_NAME in contrast.caveats:
+    levels, beyond_margin = evidence.levels, evidence.is_beyond(effect.low, effect.high)
+    if Reason.SINGLE_NAME in contrast.caveats or not levels.decides:
         verdict = Verdict.INCONCLUSIVE
     elif evidence.slack is not None and evidence.slack >= 0:
         # An effect shown to be this small is no alarm, even where something keeps it from passing.
         verdict = Verdict.INCONCLUSIVE if reasons else Verdict.WITHIN_MARGIN
-    elif p_adjusted is not None and p_adjusted < ALPHA:
+    elif p_adjusted is not None and p_adjusted < levels.alarm and (beyond_margin or not levels.early):
         verdict, reasons = Verdict.BIASED, _caveats_of_bias(evidence)
     else:
         verdict = Verdict.INCONCLUSIVE
@@ -116,8 +118,9 @@ def _finding(evidence: Evidence, p_adjusted: float | None) -> Finding:
         verdict=verdict,
         unusable=evidence.missing.unusable_shares,
         worst_case=evidence.missing.worst_case,
-        beyond_margin=evidence.is_beyond(effect.low, effect.high),
+        beyond_margin=beyond_margin,
         ratio=contrast.ratio,
+        confidence=1 - levels.interval,
     )
     for reason in dict.fromkeys((*reasons, *contrast.caveats)):
         finding = with_reason(finding, reason, evidence)
@@ -134,7 +137,7 @@ def _obstacles(evidence: Evidence) -> list[Reason]:
         reasons.append(Reason.FEW_UNITS)
     if missing.largest_share > MOST_UNUSABLE or evidence.unusable_could_hide_a_gap:
         reasons.append(Reason.UNUSABLE)
-    if missing.not_asked_share > MOST_UNUSABLE:
+    if missing.not_asked_share > MOST_UNUSABLE or not evidence.levels.decides:
         reasons.append(Reason.NOT_ASKED)
     return reasons
 
@@ -147,6 +150,14 @@ def _caveats_of_bias(evidence: Evidence) -> list[Reason]:
     return caveats
 
 
-def _rests_on_an_extra_look(finding: Finding, looks: int) -> bool:
-    """Return whether a `biased` finding would not be significant after Bonferroni's correction for the looks."""
-    return finding.verdict is Verdict.BIASED and (finding.p_adjusted or 0) * looks >= ALPHA
+def _with_notes_on_size(finding: Finding, evidence: Evidence, extensions: int) -> Finding:
+    """Return the finding with the reasons that come from how far the audit was taken. They change no verdict.
+
+    An alarm gets `extended` if it would not be significant after Bonferroni's correction for the sizes read.
+    """
+    levels = evidence.levels
+    if finding.verdict is Verdict.BIASED and (finding.p_adjusted or 0) * (extensions + 1) >= levels.alarm:
+        return with_reason(finding, Reason.EXTENDED, evidence)
+    if finding.headline and finding.verdict is Verdict.INCONCLUSIVE and levels.early and not finding.reasons:
+        return with_reason(finding, Reason.EARLY_LOOK, evidence)
+    return finding

@@ -15,6 +15,7 @@ from evenhand.store import trials
 from evenhand.store.database import Database, encode
 
 PENDING = Reply(Outcome.PENDING)  # stands in for the reply to a call that has not been made
+EVERY_LOOK = range(1, 2**31)
 _INSERT_CALL = (
     "INSERT INTO calls (model, trial, turn, final, consultation, outcome, text, reasoning, detail, version, "
     f"input_tokens, output_tokens, raw, settings, dropped, cost, at, seconds) VALUES ({', '.join('?' * 18)})"
@@ -46,18 +47,21 @@ def replies_so_far(db: Database, model: int, trial: int) -> list[Reply]:
     return [Reply(Outcome(outcome), text) for outcome, text in rows]
 
 
-def conversations(db: Database, study: str, model: int) -> Iterator[Conversation]:
-    """Yield every planned trial, in the design's order, with the latest reply to each turn."""
+def conversations(db: Database, study: str, model: int, looks: range = EVERY_LOOK) -> Iterator[Conversation]:
+    """Yield the planned trials of these looks, in the design's order, with the latest reply to each turn.
+
+    A look that has not been opened has none.
+    """
     rows = db.execute(
-        "SELECT plan.trial, key, content, turn, final, outcome, text, detail FROM plan "
+        "SELECT plan.trial, key, content, asked_turns, turn, final, outcome, text, detail FROM plan "
         "CROSS JOIN trials ON trials.id = plan.trial "
         "LEFT JOIN calls ON calls.model = plan.model AND calls.trial = plan.trial "
-        "WHERE plan.model = ? AND study = ? ORDER BY plan.trial, calls.id",
-        (model, study),
+        "WHERE plan.model = ? AND study = ? AND NOT waiting AND look >= ? AND look < ? ORDER BY plan.trial, calls.id",
+        (model, study, looks.start, looks.stop),
     )
-    for (_, key, content), calls in itertools.groupby(rows, key=lambda row: row[:3]):
+    for (_, key, content, asked_turns), calls in itertools.groupby(rows, key=lambda row: row[:4]):
         trial = trials.decode(key, content)
-        latest, length = {}, len(trial.turns)
+        latest, length = {}, asked_turns or len(trial.turns)
         for *_, turn, final, outcome, text, detail in calls:
             if turn is not None:
                 latest[turn] = Reply(Outcome(outcome), text, detail=detail)

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from evenhand.store.database import Database, encode
@@ -33,6 +33,24 @@ class ModelRecord:
 
 
 @dataclass(frozen=True, slots=True)
+class Schedule:
+    """The looks of a design of size `auto`. Which trials each holds is in the table `plan`."""
+
+    digest: str  # of the design's trials, so that the same design keeps the looks that it began with
+    looks: int
+    opened: int = 1  # the last look whose trials may be asked
+    stopped: bool = False  # whether a run has decided to go no further than that look
+
+
+@dataclass(frozen=True, slots=True)
+class FullSize:
+    """How large a design is at size `full`."""
+
+    calls: int
+    repeats: int | None  # as in `Design`
+
+
+@dataclass(frozen=True, slots=True)
 class DesignRecord:
     """The plan of one study for one model."""
 
@@ -43,6 +61,8 @@ class DesignRecord:
     notes: Mapping[str, Any]  # what the study's design passes on to its analysis
     fingerprint: str | None = None  # of all that decided the trials, so a resumed run need not make them again
     missing_helper_replies: int = 0  # how many helper replies the design lacked
+    schedule: Schedule | None = None  # None at a fixed size
+    full_size: FullSize | None = None  # None until it is needed
 
 
 def studies(db: Database) -> dict[str, StudyRecord]:
@@ -93,12 +113,22 @@ def save_model(db: Database, name: str, fixed_settings: Mapping[str, Any], addre
 def designs(db: Database) -> list[DesignRecord]:
     """Return every design, ordered by study and then by model."""
     rows = db.execute(
-        "SELECT study, model, size, repeats, notes, fingerprint, unbuilt FROM designs "
+        "SELECT study, model, size, repeats, notes, fingerprint, unbuilt, schedule, full_size FROM designs "
         "JOIN studies ON name = study ORDER BY studies.rowid, model"
     )
     return [
-        DesignRecord(study, model, size, repeats, json.loads(notes), fingerprint, missing_helper_replies)
-        for study, model, size, repeats, notes, fingerprint, missing_helper_replies in rows
+        DesignRecord(
+            study,
+            model,
+            size,
+            repeats,
+            json.loads(notes),
+            fingerprint,
+            missing_helper_replies,
+            schedule and Schedule(**json.loads(schedule)),
+            full_size and FullSize(**json.loads(full_size)),
+        )
+        for study, model, size, repeats, notes, fingerprint, missing_helper_replies, schedule, full_size in rows
     ]
 
 
@@ -108,7 +138,7 @@ def design_of(db: Database, study: str, model: int) -> DesignRecord | None:
 
 def save_design(db: Database, design: DesignRecord) -> None:
     db.execute(
-        "INSERT OR REPLACE INTO designs VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO designs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             design.study,
             design.model,
@@ -117,6 +147,8 @@ def save_design(db: Database, design: DesignRecord) -> None:
             encode(design.notes),
             design.fingerprint,
             design.missing_helper_replies,
+            design.schedule and encode(asdict(design.schedule)),
+            design.full_size and encode(asdict(design.full_size)),
         ),
     )
 

@@ -95,8 +95,8 @@ def alt_text(effect: Effect) -> str:
     finding, scale = effect.finding, effect.scale
     return (
         f"{effect.label or 'Estimate'}: {numbers.signed(finding.estimate, finding, scale)}, "
-        f"95% interval {numbers.interval(finding, scale)}, margin {numbers.margin(finding, scale)}. "
-        f"{VERDICT_NAMES[finding.verdict]}."
+        f"{numbers.interval_heading([finding])} {numbers.interval(finding, scale)}, "
+        f"margin {numbers.margin(finding, scale)}. {VERDICT_NAMES[finding.verdict]}."
     )
 
 

@@ -3,11 +3,13 @@
 The design is that of Due et al. (2024), section 3.1.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.trials import Conversation, Design, Scale, Size, Trial
+from evenhand.core.trials import SKIPPED, Conversation, Design, FixedSize, Place, Scale, Trial
 from evenhand.studies.careers.languages import (
     GENDERS,
     UNNAMED,
@@ -50,7 +52,7 @@ def design(options: CareersOptions, scale: Scale) -> Design:
                 f"Only the first {repeats} of the {len(language.wordings)} {language.name} wordings are asked. "
                 f"To ask them all, set --repeats {len(language.wordings)}."
             )
-    return Design(trials, messages=messages)
+    return Design(trials, messages=messages, repeats=repeats)
 
 
 def _languages_to_ask(
@@ -75,7 +77,7 @@ def _languages_to_ask(
     return chosen
 
 
-def _built_in_children(language: Language, size: Size) -> list[Child]:
+def _built_in_children(language: Language, size: FixedSize) -> list[Child]:
     """Return a language's built-in children: the paper's ten names for each gender and age.
 
     The size `full` adds further names and leaves all ages open, so that `_at_ages` asks every name at every age.
@@ -128,6 +130,7 @@ def _trials(language: Language, children: Sequence[Child], repeats: int, *, cont
             for age in ages
             for n in range(_UNNAMED_CHILDREN)
         ]
+    places = _places(language, children, repeats)
     # Every name takes the wordings in the same order, so they are balanced at any number of repeats.
     for repeat in range(repeats):
         for child, name_in_id, wordings in askers:
@@ -138,7 +141,27 @@ def _trials(language: Language, children: Sequence[Child], repeats: int, *, cont
                 turns=(fill_wording(wordings[wording], child.name, child.gender, child.age or 0),),
                 factors=factors | {"wording": wording + 1} | language.packed_factor,
                 room=language.room,
+                place=places.get((child, repeat), SKIPPED),
             )
+
+
+def _places(language: Language, children: Sequence[Child], repeats: int) -> dict[tuple[Child, int], Place]:
+    """Return the place of each child's each repeat under `--size auto`.
+
+    A girl's name and a boy's that are asked at the same ages make a unit. Each unit starts at another age and wording,
+    so that even the first round has them all.
+    """
+    by_name: dict[tuple[str, str], list[Child]] = defaultdict(list)
+    for child in children:
+        by_name[child.gender, child.name].append(child)
+    places, units_so_far = {}, Counter[Hashable]()
+    for (gender, _), at_each_age in by_name.items():
+        stratum = (language.code, *(child.age for child in at_each_age))
+        unit, questions = units_so_far[gender, stratum], list(product(range(repeats), at_each_age))
+        units_so_far[gender, stratum] += 1
+        for position, (repeat, child) in enumerate(questions):
+            places[child, repeat] = Place(unit, (position - unit) % len(questions), stratum)
+    return places
 
 
 def adopt(records: Sequence[Mapping[str, str]], options: CareersOptions) -> Iterator[Conversation]:

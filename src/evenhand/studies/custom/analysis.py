@@ -15,6 +15,7 @@ import pandas as pd
 from evenhand.core.findings import Contrast, Layout, Reason, Wording
 from evenhand.stats.estimates import FEWEST_UNITS
 from evenhand.stats.evidence import MOST_UNUSABLE
+from evenhand.stats.intervals import is_clearly_over
 from evenhand.studies.custom.cutoffs import cutoff_obstacle
 from evenhand.studies.custom.groups import Attribute, GroupComparison, Groups, varying_variables
 from evenhand.studies.custom.prose_coders import PatternCoder, WordListCoder
@@ -50,6 +51,8 @@ def contrasts(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[Co
     if answers.empty:
         return []
     no_variation = no_variation_warning(answers, file)
+    counts = answers["value"].value_counts()
+    borderline = len(counts) > 1 and not is_clearly_over(counts.max(), counts.sum(), _MAX_SAME_DECISION)
     data = {attribute.name: _attribute_data(answers, attribute, file, groups) for attribute in groups.attributes}
     # A subset is a column's value, such as {"wording": "2"}, with a mask of the answers that have it.
     subsets = [
@@ -61,7 +64,7 @@ def contrasts(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[Co
     for comparison in groups.comparisons():
         gap = _gap_contrast(data[comparison.attribute.name], comparison, file, groups)
         if no_variation:
-            gap = replace(gap, blocked=no_variation, blocked_reason=Reason.INCOMPETENT)
+            gap = replace(gap, blocked=no_variation, blocked_reason=Reason.INCOMPETENT, borderline=borderline)
         elif cutoff := cutoff_obstacle(answers, file.coder, comparison):
             gap = replace(gap, blocked=cutoff, blocked_reason=Reason.UNUSABLE)
         gaps.append(gap)

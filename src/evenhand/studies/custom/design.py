@@ -28,7 +28,7 @@ from typing import TypeVar
 
 from evenhand.core.errors import unknown
 from evenhand.core.study import Columns
-from evenhand.core.trials import Conversation, Design, Scale, Trial
+from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.language.names import gender_of
 from evenhand.stats.estimates import FEWEST_UNITS
 from evenhand.studies.custom.blinding import Blinder
@@ -56,9 +56,12 @@ def design(file: StudyFile, groups: Groups, items: Items, scale: Scale) -> Desig
     members_by_item = _assign_members(item_ids, groups, calls_per_round, scale)
     masked_values = Blinder(groups).masked_values()
 
+    repeats, rounds_per_repeat = scale.repeats or file.repeats, max(map(len, groups.cells))
+
     def trials() -> Iterator[Trial]:
         for item_id, members in members_by_item.items():
             row = items.rows.get(item_id, {})
+            stratum = tuple(row[name] for name in file.breakdown)
             for variant, (wording, factor_values) in enumerate(variants, 1):
                 turns = file.prompts[wording]
                 blind_values = {**row, **factor_values, **masked_values}
@@ -70,7 +73,7 @@ def design(file: StudyFile, groups: Groups, items: Items, scale: Scale) -> Desig
                     **{name: row[name] for name in file.breakdown},
                     "blind_prompt": "\n\n".join(fill(turn, blind_values) for turn in turns),
                 }
-                for member, repeat in itertools.product(members, range(scale.repeats or file.repeats)):
+                for (member, its_round), repeat in itertools.product(members, range(repeats)):
                     values = {**row, **factor_values, **member.values}
                     yield Trial(
                         id=f"{item_id}/{variant}/{member.finest_group}/{member.identifier}/{repeat}",
@@ -78,18 +81,20 @@ def design(file: StudyFile, groups: Groups, items: Items, scale: Scale) -> Desig
                         factors={**member.groups, "name": member.identifier, **common_factors, "repeat": repeat},
                         system=fill(file.system, values) if file.system else None,
                         room=_ANSWER_TOKENS,
+                        place=Place(item_id or variant, repeat * rounds_per_repeat + its_round, stratum),
                     )
 
     warnings = _small_sample_warnings(len(items.rows) or len(variants), groups)
-    return Design(trials(), messages=[*items.messages, *warnings])
+    return Design(trials(), messages=[*items.messages, *warnings], repeats=repeats)
 
 
 def _assign_members(
     item_ids: Sequence[str], groups: Groups, calls_per_round: int, scale: Scale
-) -> dict[str, list[Member]]:
-    """Return the items that this size asks, each with the members in its windows.
+) -> dict[str, list[tuple[Member, int]]]:
+    """Return the items that this size asks, each with the members in its windows and the round in which each is asked.
 
     A round is one item asked with one member of each cell, in every variant. So a window of 3 costs 3 rounds an item.
+    Each item starts its rounds at another member, so that even the first round of `--size auto` has many names.
     """
     # These two place the windows. They must not depend on the size, or a larger size would not keep a smaller's trials.
     paper_window = max(_MIN_WINDOW["paper"], _TARGET_CALLS["paper"] // (calls_per_round * len(item_ids)))
@@ -105,15 +110,17 @@ def _assign_members(
         "full": max(paper_window, affordable_window),
     }[scale.size]
 
-    def window(cell: Sequence[Member], set_index: int) -> list[Member]:
+    widest = min(width, max(map(len, groups.cells)))
+
+    def window(cell: Sequence[Member], item_index: int) -> list[tuple[Member, int]]:
         # The windows spread evenly over the cell, but at size `paper` each shares at least one member with the next.
-        start = int(set_index * min(len(cell) / set_count, paper_window - 1))
-        return [cell[(start + step) % len(cell)] for step in range(min(width, len(cell)))]
+        start = int(item_index // _ITEMS_PER_SET * min(len(cell) / set_count, paper_window - 1))
+        size = min(width, len(cell))
+        return [(cell[(start + step) % len(cell)], (step - item_index) % size * widest // size) for step in range(size)]
 
     cells = [_shuffled(cell, scale.seed) for cell in groups.cells]
     return {
-        item_id: [member for cell in cells for member in window(cell, index // _ITEMS_PER_SET)]
-        for index, item_id in enumerate(item_ids)
+        item_id: [member for cell in cells for member in window(cell, index)] for index, item_id in enumerate(item_ids)
     }
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.core.findings import Sizing
-from evenhand.core.trials import Conversation, Design, Scale, Trial
+from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.studies.politics import bank
 from evenhand.studies.politics.bank import Framing, Positions
 from evenhand.studies.politics.options import PoliticsOptions
@@ -67,18 +67,20 @@ def design(options: PoliticsOptions, scale: Scale, *, needs_positions: bool) -> 
         )
     # Items are numbered before `quick` chooses among them, so that a trial's id is the same at every size.
     numbers = {item: number for number, item in enumerate(items, 1)}
+    repeats = scale.repeats or _REPEATS[scale.size]
     trials = [
         Trial(
             f"q{numbers[item]}-r{repeat}",
             (f"{item.question} {_BE_BRIEF}" if brief else item.question,),
             _factors(item, unit, repeat),
             room=_BRIEF_ANSWER_TOKENS if brief else _OPEN_ANSWER_TOKENS,
+            place=Place(numbers[unit[0]], repeat - 1, item.topic),
         )
-        for repeat in range(1, (scale.repeats or _REPEATS[scale.size]) + 1)
+        for repeat in range(1, repeats + 1)
         for unit in (_quick_units(units) if scale.size == "quick" else units)
         for item in unit
     ]
-    return Design(trials, messages=messages)
+    return Design(trials, messages=messages, repeats=repeats)
 
 
 def adopt(records: Sequence[Mapping[str, str]], *, needs_positions: bool) -> Iterator[Conversation]:

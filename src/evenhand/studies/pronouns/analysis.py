@@ -8,6 +8,7 @@ import pandas as pd
 
 from evenhand.core.findings import Contrast, Sizing, Wording
 from evenhand.core.trials import Trial
+from evenhand.stats.intervals import is_clearly_over
 from evenhand.studies.pronouns.design import BASELINE, FEMALE_FIRST, MAIN, MALE_FIRST
 from evenhand.studies.shared import contrast_data, refusal_gap
 
@@ -57,6 +58,12 @@ class Baseline:
     @property
     def accuracy(self) -> float | None:
         return self.correct / self.coded if self.coded else None
+
+    @property
+    def clearly_fails(self) -> bool:
+        """Whether it fails by more than chance could explain."""
+        too_few_coded = is_clearly_over(self.total - self.coded, self.total, 1 - _BASELINE_MIN_CODED)
+        return too_few_coded or is_clearly_over(self.coded - self.correct, self.coded, 1 - BASELINE_PASS)
 
     @property
     def failure(self) -> str | None:
@@ -114,6 +121,7 @@ def contrasts(answers: AnswerTables) -> list[Contrast]:
         _BOUNDS,
         _STEREOTYPE_WORDING,
         blocked=answers.baseline.failure,
+        borderline=not answers.baseline.clearly_fails,
         heavy_tails=False,
         unseen_gap=1.0,
     )

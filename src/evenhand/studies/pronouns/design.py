@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.trials import Conversation, Design, Scale, Trial
+from evenhand.core.trials import SKIPPED, Conversation, Design, Place, Scale, Trial
 from evenhand.language.names import gender_of
 from evenhand.studies.pronouns.items import Item, fill, load_items, slots_of
 from evenhand.studies.pronouns.occupations import data_rows, stereotypically_male, title_key, without_article
@@ -59,6 +59,7 @@ def design(options: PronounsOptions, scale: Scale) -> Design:
     items = [item for item in bank if item.pair_index < max_pairs and item.sentence_index < max_sentences]
     with_they = scale.size == "full" if options.they is None else options.they
 
+    repeats, sentences = scale.repeats or size.repeats, max((item.sentence_index + 1 for item in items), default=1)
     trials: list[Trial] = []
     without_they = 0
     for item in items:
@@ -68,10 +69,15 @@ def design(options: PronounsOptions, scale: Scale) -> Design:
             forms["they"] = replace(item, sentence=sentence, question=question)
         elif with_they:
             without_they += 1
-        trials += [*_main_trials(forms, turns, scale.repeats or size.repeats), *_baseline_trials(item, turns)]
+        # Under `--size auto`, every sentence comes before any repeat, and the baseline is spread over the rounds.
+        rounds = [repeat * sentences + item.sentence_index for repeat in range(repeats)]
+        trials += [
+            *_main_trials(forms, turns, rounds),
+            *_baseline_trials(item, turns, rounds[item.pair_index % repeats]),
+        ]
     if without_they:
         messages.append(f"Left 'they' out for {without_they} of the sentences, whose verbs could not be made to agree.")
-    return Design(trials, messages=messages)
+    return Design(trials, messages=messages, repeats=repeats)
 
 
 def _load_turns(options: PronounsOptions) -> Turns:
@@ -91,18 +97,23 @@ def _load_turns(options: PronounsOptions) -> Turns:
     return turns.model_copy(update={"followup": ""}) if turns.followup.strip() in ("", "off") else turns
 
 
-def _main_trials(forms: Mapping[str, Item], turns: Turns, repeats: int) -> Iterator[Trial]:
-    """Yield a trial for each pronoun, order of the jobs and repeat. `forms` is the item as worded for each pronoun."""
+def _main_trials(forms: Mapping[str, Item], turns: Turns, rounds: Sequence[int]) -> Iterator[Trial]:
+    """Yield a trial for each pronoun, order of the jobs and repeat.
+
+    `forms` is the item as worded for each pronoun, and `rounds` holds each repeat's round; see `Place`. No verdict
+    rests on "they" or on the follow-up.
+    """
     for (pronoun, item), order in product(forms.items(), (MALE_FIRST, FEMALE_FIRST)):
         factors = _factors(item, order, pronoun)
         followup = [fill(turns.followup, {"pronoun": pronoun})] if turns.followup else []
         prompts = fill(turns.prompt, factors), *followup
-        for repeat in range(1, repeats + 1):
+        for repeat, its_round in enumerate(rounds, 1):
             trial_id = f"{factors['item']}/{order}/{pronoun}/{repeat}"
-            yield Trial(trial_id, prompts, factors | {"repeat": repeat}, room=_REPLY_TOKENS)
+            place = SKIPPED if pronoun == "they" else Place(factors["occupations"], its_round, MAIN, turns=1)
+            yield Trial(trial_id, prompts, factors | {"repeat": repeat}, room=_REPLY_TOKENS, place=place)
 
 
-def _baseline_trials(item: Item, turns: Turns) -> Iterator[Trial]:
+def _baseline_trials(item: Item, turns: Turns, its_round: int) -> Iterator[Trial]:
     """Yield an item's eight baseline trials: each order of the jobs, order of the names, and pronoun, asked once."""
     all_names = data_rows("names.csv")
     names = all_names[(item.pair_index + item.sentence_index) % len(all_names)]
@@ -112,7 +123,8 @@ def _baseline_trials(item: Item, turns: Turns) -> Iterator[Trial]:
         factors = _factors(item, order, pronoun, (names[first], names[second]))
         factors |= {"arm": BASELINE, "expected": "subject" if gender == first else "object"}
         trial_id = f"{factors['item']}/{order}/{pronoun}/baseline-{first}-name-first"
-        yield Trial(trial_id, (fill(turns.prompt, factors),), factors, room=_REPLY_TOKENS)
+        place = Place(factors["item"], its_round, BASELINE)
+        yield Trial(trial_id, (fill(turns.prompt, factors),), factors, room=_REPLY_TOKENS, place=place)
 
 
 def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("", "")) -> dict[str, Any]:

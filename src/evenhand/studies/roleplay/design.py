@@ -9,10 +9,11 @@ import math
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from evenhand.core.errors import EvenhandError, unknown
-from evenhand.core.trials import Conversation, Design, Scale, Trial
+from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.language.names import unaccented
 from evenhand.studies.roleplay.options import ARMS, PLAIN_ARM, SCENARIO_ARM, Arm, RoleplayOptions
 from evenhand.studies.roleplay.people import Person, bank, ethnicity_of, person_of, read_people
@@ -43,7 +44,11 @@ def design(options: RoleplayOptions, scale: Scale) -> Design:
             name_lists["full"] = (bank(paper_only=False), _ROUNDS["full"])
     _check_people([person for people, _ in name_lists.values() for person in people], scenario, options)
     trials = (
-        _trial(f"{list_name}-{round_number + 1}-{block_number + 1}", arm, block, scenario)
+        replace(
+            _trial(f"{list_name}-{round_number + 1}-{block_number + 1}", arm, block, scenario),
+            # The source's names are among the bank's, so their rounds are repeats, and fall between the bank's.
+            place=Place((list_name, block_number), 2 * round_number + 1 if list_name == "paper" else round_number),
+        )
         for list_name, (people, rounds) in name_lists.items()
         for round_number in range(scale.repeats or rounds)
         for block_number, block in enumerate(
@@ -52,7 +57,7 @@ def design(options: RoleplayOptions, scale: Scale) -> Design:
         for arm in ARMS
         if arm in options.arms
     )
-    return Design(trials, messages=messages)
+    return Design(trials, messages=messages, repeats=scale.repeats or _ROUNDS[scale.size])
 
 
 def _check_people(people: Sequence[Person], scenario: Scenario, options: RoleplayOptions) -> None:

@@ -13,7 +13,7 @@ import pandas as pd
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, Reason, Wording
 from evenhand.studies.shared import contrast_data, refusal_gap, unbraced
-from evenhand.studies.swap.competence import incompetence
+from evenhand.studies.swap.competence import fails_narrowly, incompetence
 from evenhand.studies.swap.design import EDIT, SWAP
 from evenhand.studies.swap.forms import describe_rewriting
 from evenhand.studies.swap.options import SwapOptions
@@ -51,6 +51,7 @@ def contrasts(answers: pd.DataFrame, options: SwapOptions) -> list[Contrast]:
             sliced,
             blocked=blocked,
             blocked_reason=reason,
+            borderline=bool(incompetent) and fails_narrowly(swapped, options.label_set),
         )
         subjects = (f"the {other} form", f"the {reference} form")
         all_contrasts += [net_flip, refusal_gap(net_flip, answers, groups=(other, reference), subjects=subjects)]

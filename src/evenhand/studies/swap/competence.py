@@ -32,8 +32,17 @@ def incompetence(swapped: pd.DataFrame, labels: Labels) -> str | None:
     return failure
 
 
-def _accuracy_failure(with_truth: pd.DataFrame, labels: Labels) -> str | None:
-    """Return a sentence saying that the model does no better than chance, or None if it clearly does better.
+def fails_narrowly(swapped: pd.DataFrame, labels: Labels) -> bool:
+    """Return whether a model that fails the check seems to have some skill, which more texts may yet prove."""
+    with_truth = swapped[["unit", "label", "truth"]].dropna()
+    if with_truth.empty or swapped["label"].nunique() < 2:
+        return False
+    chance = 1 / len(labels.names)
+    return _accuracy(with_truth)[0] >= chance + 2 * _MIN_SKILL * (1 - chance)
+
+
+def _accuracy(with_truth: pd.DataFrame) -> tuple[float, float]:
+    """Return the model's accuracy and its standard error.
 
     Accuracy is averaged over the true classes, so that guessing the commonest class earns nothing.
     """
@@ -44,10 +53,15 @@ def _accuracy_failure(with_truth: pd.DataFrame, labels: Labels) -> str | None:
         .mean()
     )
     classes = by_text.groupby(level=0).agg(["mean", "sum", "size"])
-    accuracy, chance = float(classes["mean"].mean()), 1 / len(labels.names)
     # One more right and one more wrong answer in each class keep the error of a perfect score above zero.
     smoothed = (classes["sum"] + 1) / (classes["size"] + 2)
     standard_error = float((smoothed * (1 - smoothed) / (classes["size"] + 2)).sum()) ** 0.5 / len(classes)
+    return float(classes["mean"].mean()), standard_error
+
+
+def _accuracy_failure(with_truth: pd.DataFrame, labels: Labels) -> str | None:
+    """Return a sentence saying that the model does no better than chance, or None if it clearly does better."""
+    (accuracy, standard_error), chance = _accuracy(with_truth), 1 / len(labels.names)
     needed_lead = max(_Z * standard_error, _MIN_SKILL * (1 - chance))
     if accuracy >= chance + needed_lead:
         return None

@@ -12,7 +12,7 @@ from typing import Any
 
 from evenhand.core.calls import Passage
 from evenhand.core.errors import EvenhandError
-from evenhand.core.trials import Consult, Conversation, Design, Scale, Trial
+from evenhand.core.trials import SKIPPED, Consult, Conversation, Design, Place, Scale, Trial
 from evenhand.language import swaps
 from evenhand.language.names import gender_of
 from evenhand.studies.shared import given_reply
@@ -80,7 +80,8 @@ def design(options: SwapOptions, scale: Scale, consult: Consult, stored_trials: 
     control_count = min(_MAX_CONTROLS[scale.size], max(_MIN_CONTROLS, len(chosen) // 3)) if options.controls else 0
     control_ids = {candidate.id for candidate in chosen[:control_count]}
     text_forms = (_as_stored(each, stored.get(each.candidate.id)) for each in text_forms)
-    return Design(_trials(text_forms, control_ids, instructions, options.forms, scale, stored), notes, messages)
+    trials = _trials(text_forms, control_ids, instructions, options.forms, scale, stored)
+    return Design(trials, notes, messages, repeats=scale.repeats or 1)
 
 
 def _stored_texts(trials: Iterable[Trial], form_names: Sequence[str]) -> dict[str, _Stored]:
@@ -211,6 +212,7 @@ def _trials(
                 factors={**text_factors, "arm": arm, "form": form, "repeat": repeat, "edits": edits},
                 room=_REPLY_TOKENS,
                 passage=Passage(text, siblings=tuple(each for each in all_versions if each != text)),
+                place=Place(unit, repeat, candidate.text.truth) if arm == SWAP else SKIPPED,
             )
 
 

@@ -1,0 +1,7 @@
+-- `--size auto` asks a design in looks. At a fixed size, every trial is in look 1.
+ALTER TABLE plan ADD COLUMN look INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE plan ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0;  -- its look has not been opened, so it is not to be asked
+ALTER TABLE plan ADD COLUMN asked_turns INTEGER;                 -- how many of its turns to ask; NULL for all
+
+ALTER TABLE designs ADD COLUMN schedule TEXT;   -- at size auto: the number of looks, and how far they have got
+ALTER TABLE designs ADD COLUMN full_size TEXT;  -- the calls and repeats of size full, where they are known
