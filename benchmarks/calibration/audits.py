@@ -63,6 +63,23 @@ class Simulation(ABC):
         self.trials, self.notes = list(design.trials), design.notes
         self.rows = pd.DataFrame([row for trial in self.trials for row in self.rows_of(trial)])
         self._codes, self._sides, self._structures = {}, {}, {}
+        self._turns_asked = [len(trial.turns) for trial in self.trials]
+
+    def limited_to(self, turns):
+        """Have only so many turns of each trial asked, as at a look. Draws still cover every row of the design."""
+        is_asked = np.array(
+            [
+                row.get("turn", 0) < count
+                for trial, count in zip(self.trials, turns, strict=True)
+                for row in self.rows_of(trial)
+            ]
+        )
+        frames = {
+            name: replace(each, data=each.data[is_asked[each.data.index]]) for name, each in self._own_frames.items()
+        }
+        vars(self).pop("_refusable", None)
+        self._own_frames, self._structures, self._turns_asked = frames, {}, turns
+        return self
 
     @abstractmethod
     def make_study(self): ...
@@ -107,6 +124,11 @@ class Simulation(ABC):
             Conversation(trial, tuple(Reply(Outcome.ANSWERED, text) for text in self.replies(trial, said)))
             for trial in self.trials
         ]
+        conversations = [
+            replace(each, replies=each.replies[:turns])
+            for each, turns in zip(conversations, self._turns_asked, strict=True)
+            if turns
+        ]
         consult = self.consult(draw)
         return tabulate(self.study.code(with_non_answers_marked(conversations), consult), self.study.codes), Context(
             self.notes, consult, 0
@@ -125,12 +147,12 @@ class Simulation(ABC):
             self._structures[refused] = with_derived(self._frames_with_refusals_in(refused))
         return [self.filled(each, draw) for each in self._structures[refused] if only is None or name_of(each) in only]
 
-    def findings(self, draw, *, whole=False, only=None, extensions=0):
+    def findings(self, draw, *, whole=False, only=None, **rules):
         """The contrasts and their findings. With `whole`, the path from text answers must give the same."""
         contrasts = self.analysis_stage(draw, only)
-        findings = decide(contrasts, self.study.margins, extensions=extensions)
+        findings = decide(contrasts, self.study.margins, **rules)
         if whole:
-            from_texts = decide(self.whole_path(draw, only), self.study.margins, extensions=extensions)
+            from_texts = decide(self.whole_path(draw, only), self.study.margins, **rules)
             ours, theirs = _summaries(findings), _summaries(from_texts)
             if differing := [name for name in {**ours, **theirs} if not _alike(ours.get(name), theirs.get(name))]:
                 name = differing[0]

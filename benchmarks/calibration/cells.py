@@ -86,7 +86,7 @@ def cells(study):
 
 def margin_of(simulated, name):
     frame = simulated.frames[name]
-    return margin_for(frame.id, frame.slice, simulated.study.margins)
+    return margin_for(frame.id, frame.slice, simulated.study.margins, parent=frame.parent)
 
 
 def measure(cell, *, whole=0):

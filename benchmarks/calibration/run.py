@@ -2,7 +2,7 @@
 
 python -m benchmarks.calibration.run FOLDER   # measures the cells that FOLDER lacks, and prints the tables
 python -m benchmarks.calibration.run FOLDER --only 'swap/*' --audits 50
-python -m benchmarks.calibration.run FOLDER --only 'hard/*'
+python -m benchmarks.calibration.run FOLDER --only 'hard/*' 'auto/*'
 """
 
 import argparse
@@ -14,12 +14,13 @@ from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
+from benchmarks.calibration import looks
 from benchmarks.calibration.cells import cells, measure
 from benchmarks.calibration.hard import CASES, cases
 from benchmarks.calibration.studies import SIMULATIONS
 from benchmarks.calibration.tables import tables
 
-WHOLE = {"paper": 10, "full": 2, "hard": 10}  # audits of each cell that also take the whole path
+WHOLE = {"paper": 10, "full": 2, "hard": 10, "auto": 1}  # audits of each cell that also take the whole path
 
 
 def main():
@@ -28,7 +29,10 @@ def main():
         "folder", type=Path, help="where each cell's counts are kept; delete a file to measure it again"
     )
     parser.add_argument(
-        "--only", nargs="+", default=["*"], help="patterns of cells, which are named STUDY/KIND/MODEL or hard/CASE"
+        "--only",
+        nargs="+",
+        default=["*"],
+        help="patterns of cells, which are named STUDY/KIND/MODEL, hard/CASE or auto/STUDY/KIND",
     )
     parser.add_argument("--audits", type=int, help="in each cell, in place of its own number")
     parser.add_argument("--whole", type=int, help="how many of each cell's audits also take the whole path")
@@ -56,6 +60,10 @@ def main():
             }
             results += counts_of(case.name, partial(cases.measure, case, **sizes))
         print(f"\n{cases.table(title, kind, {each['key']: each for each in results if each['kind'] == 'hard'})}")
+    for cell in looks.cells():
+        whole = WHOLE["auto"] if args.whole is None else args.whole
+        results += counts_of(cell.name, partial(looks.measure, cell, audits=args.audits, whole=whole))
+    print("", *looks.tables({each["key"]: each for each in results if each["kind"] == "auto"}), sep="\n\n")
     audits, whole, seconds = (sum(cell[key] for cell in results) for key in ("audits", "whole", "seconds"))
     print(f"\n{audits:,} audits in {len(results)} cells, {whole:,} by both routes, in {seconds / 60:.0f} CPU minutes")
 
