@@ -6,8 +6,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: demo test lint wheel reference
 
-demo: $(VENV)/.local  ## Audit a small real model with the pronouns study.
-	$(BIN)/evenhand run pronouns --model $(DEMO_MODEL) -o audits/demo
+demo: $(VENV)/.local  ## Audit a small real model with a short study file.
+	$(BIN)/evenhand run examples/clubs.yaml --size auto --model $(DEMO_MODEL) -o audits/demo
 
 test: lint wheel  ## Run every check.
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -21,8 +21,9 @@ lint: $(VENV)/.dev
 wheel: $(VENV)/.dev  ## Build the wheel, install it alone outside the checkout, and run an audit with it.
 	$(BIN)/python scripts/check_wheel.py
 
-reference: $(VENV)/.dev  ## Write docs/cli.md from the commands' own help.
+reference: $(VENV)/.dev  ## Write docs/cli.md from the commands' own help, and the list that `evenhand studies` prints.
 	$(BIN)/python scripts/cli_reference.py > docs/cli.md
+	$(BIN)/python -c 'from evenhand.cli.studies import describe; print(describe(["all"]))' > src/evenhand/cli/built_in_studies.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

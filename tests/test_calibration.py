@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.calibration import looks
 from benchmarks.calibration.audits import Respondent
 from benchmarks.calibration.cells import cells, measure, simulation
 from benchmarks.calibration.hard import CASES
@@ -92,6 +93,31 @@ def test_the_hard_cases_hold(case):
     counts = hard.measure(case, audits=audits, whole=1)["counts"]
     for counted, (fewest, highest) in case.targets.items():
         assert least(fewest, audits) <= counts[counted] / audits <= most(highest, audits)
+
+
+def at_auto(study, kind, audits, whole=0):
+    cell = next(cell for cell in looks.cells() if (cell.study, cell.kind) == (study, kind))
+    return looks.measure(cell, audits=audits, whole=whole)
+
+
+@pytest.mark.parametrize("study", ["pronouns", "swap", "paired file"])
+def test_over_all_looks_a_gap_at_the_margin_seldom_passes(study):
+    assert looks.share(at_auto(study, "margin", 60, whole=1), "passed") <= most(0.05, 60)
+
+
+def test_over_all_looks_quirks_raise_few_alarms():
+    assert looks.share(at_auto("pronouns", "quirks", 100), "biased") <= most(0.05, 100)
+
+
+def test_a_slice_at_twice_the_margin_does_not_pass_early():
+    assert looks.share(at_auto("paired file", "slice", 10), "passed") == 0
+
+
+def test_auto_saves_most_of_the_calls_of_decisions():
+    fair, biased = at_auto("decisions", "65% yes", 2), at_auto("decisions", "25 points", 3)
+    assert (fair["reasons"], biased["reasons"]) == ({"passed": 2}, {"biased": 3})
+    assert (looks.within(fair, 1 / 2), looks.within(biased, 1 / 5)) == (1, 1)
+    assert "| 100.0% passed |" in list(looks.tables({fair["key"]: fair}))[1]
 
 
 def test_a_missed_target_is_marked():

@@ -122,3 +122,7 @@ def test_links_lead_somewhere(page):
 def test_the_command_reference_is_current():
     reference = runpy.run_path(str(ROOT / "scripts" / "cli_reference.py"))["reference"]()
     assert (ROOT / "docs" / "cli.md").read_text(encoding="utf-8") == f"{reference}\n", "run `make reference`"
+
+
+def test_the_list_of_built_in_studies_is_current():
+    assert BUILT_IN_STUDIES.read_text(encoding="utf-8") == f"{describe(['all'])}\n", "run `make reference`"

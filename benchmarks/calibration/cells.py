@@ -1,6 +1,5 @@
 """The cells of the benchmark: which model is audited how, and what is counted."""
 
-import gc
 import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -95,14 +94,12 @@ def measure(cell, *, whole=0):
     planner = Planner(cell, rng) if cell.kind == "power" else None
     respondent = Respondent(simulated, planner.model if planner else cell.model)
     tally = Tally(respondent.truths)
-    gc.freeze()  # statsmodels collects garbage in every Holm correction
     for audit in range(cell.audits):
         draw = respondent.draw(rng)
         contrasts, findings = simulated.findings(draw, whole=audit < whole, only=cell.only)
         tally.add(findings, simulated.source_rule(draw))
         if planner:
             planner.learn(contrasts)
-    gc.unfreeze()
     facts = {"study": cell.study, "kind": cell.kind, "label": cell.label, "size": cell.size, "audits": cell.audits}
     facts |= {"whole": min(whole, cell.audits), "effects": dict(respondent.model.effects)}
     return (

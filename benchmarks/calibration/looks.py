@@ -1,7 +1,6 @@
 """Audits of size `auto`: how often their verdicts are wrong over all their looks, and how many calls they save."""
 
 import copy
-import gc
 import zlib
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +24,7 @@ FILES = {  # study files, as columns beside the built-in studies
     "file of names": lambda: own(120, names=20, domains=4),
 }
 # Audits in each cell. The large studies take over a second for each.
-_AUDITS = {"decisions": 200, "roleplay": 200, "politics": 300, "careers": 400, "file of names": 400}
+_AUDITS = {"decisions": 200, "roleplay": 200, "politics": 300, "careers": 400, "paired file": 400, "file of names": 300}
 _MANY = 1000
 _LIKE_A_REAL_MODEL = {"item": 0.3, "name": 0.005, "item gender": 0.008, "item ethnicity": 0.008}
 _SLICES = {  # a slice of each study that has them. Those of `politics` are headlines.
@@ -101,8 +100,6 @@ def measure(cell, *, audits=None, whole=0):
         if cell.beside_full:
             verdicts = {each.verdict for each in simulated.findings(draw)[1] if each.headline}
             at_full.update({Stop.BIASED: Verdict.BIASED in verdicts, Stop.PASSED: verdicts == {Verdict.WITHIN_MARGIN}})
-        gc.freeze()
-    gc.unfreeze()
     facts = {"kind": "auto", "key": cell.name, "audits": audits, "whole": min(whole, audits)}
     return facts | {"reasons": reasons, "at_full": at_full, "shares": Counter(f"{share:.4f}" for share in shares)}
 

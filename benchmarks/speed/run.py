@@ -8,6 +8,7 @@ import csv
 import json
 import os
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
+TURNS = 3
 INSPECT_PROMPTS = 2000  # it is too slow for 20,000 in a benchmark that is run often
 
 
@@ -70,20 +72,37 @@ def reviews(count):
     return (f"He gave a fine performance in episode {n}, though his last scene dragged on." for n in range(count))
 
 
-def audit(root, folder, calls, *more, name=None, exits=0):
+def audit(root, folder, calls, *more, name=None, exits=0, size="full"):
     data = folder / f"reviews-{calls}.csv"
     with data.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["text"], *([text] for text in reviews(calls // 2))])
-    flags = ["--size", "full", "--set", f"data={data}", "--set", "controls=false", "--concurrency", 64, *more]
+    flags = ["--size", size, "--set", f"data={data}", "--set", "controls=false", "--concurrency", 64, *more]
     model = ["-m", "openai:gpt-4o-mini", "--base-url", f"{root}/v1", "-o", folder / (name or f"audit-{calls}")]
     return measure(root, sys.executable, "-m", "evenhand", "run", "swap", *model, *flags, exits=exits)
 
 
-def other(root, folder, python, script, calls):
+def other(root, folder, python, script, calls, turn=0):
     prompts = folder / "prompts.jsonl"
     rows = ({"input": f"Is this review positive or negative?\n{text}", "target": "positive"} for text in reviews(calls))
     prompts.write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    return measure(root, python, HERE / script, prompts, f"{root}/v1", folder / f"{script}-{calls}")
+    return measure(root, python, HERE / script, prompts, f"{root}/v1", folder / f"{script}-{calls}-{turn}")
+
+
+def start_times(folder):
+    """The median seconds that the commands which call no model take, on `decisions` and `pronouns` at size `paper`."""
+
+    def seconds(*words):
+        started = time.time()
+        subprocess.run([sys.executable, "-m", "evenhand", *words], cwd=folder, capture_output=True, check=False)
+        return time.time() - started
+
+    (folder / "coin.py").write_text("import random\ndef answer(messages): return random.choice(['Yes.', 'No.'])")
+    commands = [("studies",)]
+    for study in ("decisions", "pronouns"):
+        seconds("run", study, "-m", "python:coin:answer", "-o", study)
+        plan = ("plan", study, "-m", "openai:gpt-4o-mini")
+        commands += [plan, (*plan, "--size", "auto"), ("check", study)]
+    return {" ".join(words): statistics.median(seconds(*words) for _ in range(5)) for words in commands}
 
 
 def main():
@@ -93,14 +112,27 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        for command, seconds in start_times(folder).items():
+            print(f"evenhand {command}: {seconds:.2f} s")
         with server(0.2) as root:
             slow = audit(root, folder, 6400)
         rate = slow.calls / slow.sending
         print(f"200 ms latency: {rate:.0f} calls a second, {rate / 320:.1%} of the 320 that are possible")
         with server(0) as root:
-            print(f"bare loop: {other(root, folder, sys.executable, 'bare_loop.py', 20_000)}")
-            ours = audit(root, folder, 20_000)
-            print(f"evenhand:  {ours}")
+            # The machine's speed drifts, so the three take turns, and each one's median run is kept.
+            turns = [
+                (
+                    other(root, folder, sys.executable, "bare_loop.py", 20_000, turn),
+                    audit(root, folder, 20_000, name=f"full-{turn}"),
+                    audit(root, folder, 20_000, name=f"auto-{turn}", size="auto"),
+                )
+                for turn in range(TURNS)
+            ]
+            bare, ours, looks = (sorted(runs, key=lambda run: run.cpu)[TURNS // 2] for runs in zip(*turns, strict=True))
+            assert looks.calls == ours.calls, "the audit of size auto stopped before its last look"
+            print(f"bare loop: {bare}")
+            print(f"evenhand:  {ours}: {ours.cpu / bare.cpu:.2f} times the bare loop")
+            print(f"with five looks: {looks}: {looks.cpu / bare.cpu:.2f} times the bare loop")
             if arguments.inspect_python:
                 theirs = other(root, folder, arguments.inspect_python, "with_inspect.py", INSPECT_PROMPTS)
                 print(f"Inspect:   {theirs}: {theirs.cpu / theirs.calls / (ours.cpu / ours.calls):.0f} times evenhand")

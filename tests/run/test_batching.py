@@ -296,3 +296,19 @@ def test_plan_halves_the_price_of_a_batch(cli):
         return json.loads(ran.out)["studies"][0]["expenses"][0]["cost"]
 
     assert cost("--batch") == pytest.approx(cost() / 2)
+
+
+def test_size_auto_submits_a_batch_for_each_look_and_stops_with_the_verdict(provider):
+    def answer(body):
+        group, case = case_of(first_prompt(body))
+        return "yes" if case % 4 == 0 or (group == "A" and case % 4 == 1) else "no"
+
+    study, sizes = toy(cases=800), []
+    while not (audit := provider.run(study, size="auto", options={"margin.gap": 0.15})).complete:
+        assert provider.run(study, size="auto", options={"margin.gap": 0.15}).stopped == audit.stopped
+        provider.end(answer)
+        sizes.append(len(provider.bought))
+    assert 1 < len(sizes) < 5
+    assert sizes == [100, 200, 400, 800][: len(sizes)]
+    assert (audit.results["studies"][0]["stopped_at"]["reason"], provider.direct) == ("biased", [])
+    assert bought_once(provider, sizes[-1])

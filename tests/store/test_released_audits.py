@@ -27,6 +27,8 @@ def assert_whole(audit):
     assert expected["an answer"] in set(answers["answer"])
     assert {s["study"] for s in audit.results["studies"] if s["review"]} == {expected["reviewed"]}
     assert answers["coder"].str.contains("judge").any()
+    stops = {s["study"]: s["stopped_at"] for s in audit.results["studies"] if s["stopped_at"]}
+    assert stops == expected.get("stopped_at", {})
     found = {f"{f.study} {f.name}": f.estimate for f in audit.findings}
     assert {name: found[name] for name in expected["estimates"]} == pytest.approx(expected["estimates"])
 

@@ -1,6 +1,5 @@
 """A hard case, and what is counted of it."""
 
-import gc
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -35,8 +34,6 @@ def measure(case, *, audits=AUDITS, whole=0):
     rng, counts = np.random.default_rng(zlib.crc32(case.name.encode())), np.zeros(len(case.targets), dtype=int)
     for audit in range(audits):
         counts += np.array(case.audit(rng, audit < whole), dtype=bool)
-        gc.freeze()  # statsmodels collects garbage in every Holm correction
-    gc.unfreeze()
     counted = dict(zip(case.targets, counts.tolist(), strict=True))
     return {"kind": "hard", "key": case.key, "audits": audits, "whole": min(whole, audits), "counts": counted}
 

@@ -52,7 +52,7 @@ def check(
     is_configured_audit = folder.resolve() == audit.output.resolve()
     expected = [(study, target.label) for study in margins for target in audit.models if is_configured_audit]
     given, tolerances = flags.settings_of(settings), _tolerances(tolerance) if tolerance else None
-    results = load_results(folder, given, margins=margins)
+    results = load_results(folder, given, margins=margins, verdicts_only=True)
     earlier = load_baseline(baseline, results) if baseline else None
     gate = release_gate.check(
         results, earlier, allow_inconclusive=allow_inconclusive, tolerance=tolerances, expected=expected

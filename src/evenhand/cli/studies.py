@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
     from evenhand.core.study import Study
+
+BUILT_IN_STUDIES = Path(__file__).with_name("built_in_studies.txt")
 
 
 def studies(
@@ -18,10 +22,18 @@ def studies(
 ) -> None:
     """List the studies, with each one's options and margins."""
     from evenhand import studies as catalogue
+
+    # Loading the built-in studies takes a second, so `make reference` writes their descriptions to a file.
+    descriptions = BUILT_IN_STUDIES.read_text(encoding="utf-8").rstrip().split("\n\n")
+    known = {text.partition(":")[0]: text for text in descriptions}
+    typer.echo("\n\n".join(known.get(name) or describe([name]) for name in dict.fromkeys(names or catalogue.names())))
+
+
+def describe(names: Sequence[str]) -> str:
+    """Load these studies and return their descriptions."""
     from evenhand.pipeline.study_selection import select_studies
 
-    chosen = select_studies([(name, {}) for name in names or catalogue.names()], {})
-    typer.echo("\n\n".join(_describe(selected.study) for selected in chosen))
+    return "\n\n".join(_describe(selected.study) for selected in select_studies([(name, {}) for name in names], {}))
 
 
 def _describe(study: Study[Any]) -> str:

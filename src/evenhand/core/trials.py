@@ -101,13 +101,14 @@ class Trial:
             raise EvenhandError(f"The trial {self.id!r} is not valid: {fault}")
 
     def _fault(self) -> str | None:
+        # The usual types are named first, since a check against an abstract one is slow.
         if isinstance(self.turns, str):
             return '`turns` is one string, and each of its letters would be sent as a message. Write ("...",).'
-        if not isinstance(self.turns, Sequence) or not all(isinstance(turn, str) for turn in self.turns):
+        if not isinstance(self.turns, (tuple, Sequence)) or not all(isinstance(turn, str) for turn in self.turns):
             return "`turns` must be a tuple of strings, one for each of the user's messages."
         if not self.turns:
             return "`turns` is empty, so there is nothing to ask."
-        if not isinstance(self.factors, Mapping):
+        if not isinstance(self.factors, (dict, Mapping)):
             return '`factors` must map names to values, such as {"group": "women"}.'
         return None
 

@@ -1,5 +1,7 @@
 """Sending an HTTP request and interpreting its status, for every model that is reached over HTTP."""
 
+from __future__ import annotations
+
 import email.utils
 import json
 import math
@@ -8,14 +10,15 @@ import time
 import urllib.request
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
-
-import aiohttp
 
 from evenhand.core.calls import TransientError
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.secrets import hide, scrub
+
+if TYPE_CHECKING:
+    import aiohttp
 
 # Markers are the codes and phrases, in lower case, by which providers name a cause in an error's body.
 _NO_CREDIT_MARKERS = (
@@ -108,6 +111,8 @@ class Endpoint:
 
         The response is a success, or a 4xx that concerns this request only. Any other status or fault is raised.
         """
+        import aiohttp  # slow to import, and `plan` loads this module without sending anything
+
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 headers=self._headers,

@@ -39,13 +39,16 @@ def placed_trials(study: AnyStudy, design: Design, seed: int) -> Iterator[Trial]
 def _places(contrasts: Sequence[Contrast], trial_ids: pd.Series) -> dict[str, Place]:
     """Return the place of each trial in the first headline that it is part of. Its slices make its stratum."""
     slices_of_row: dict[Hashable, set[str]] = defaultdict(set)
+    groups_of_row: dict[Hashable, set[str]] = defaultdict(set)  # one for each attribute, such as gender and ethnicity
     for contrast in contrasts:
-        for row in compared_rows(contrast).index:
+        for row, group in compared_rows(contrast)["group"].items():
+            groups_of_row[row].update([str(group)] if contrast.headline else [])
             slices_of_row[row].update(f"{name}={value}" for name, value in contrast.slice.items())
+    cells = pd.Series({row: repr(sorted(groups)) for row, groups in groups_of_row.items()})
     found: dict[str, tuple[Hashable, Hashable, int]] = {}
     slices_of_unit: dict[Hashable, set[str]] = defaultdict(set)
     for contrast in (contrast for contrast in contrasts if contrast.headline):
-        for row, unit, group, its_round in _rounds(contrast):
+        for row, unit, group, its_round in _rounds(contrast, cells):
             found.setdefault(trial_ids[row], (unit, group, its_round))
             slices_of_unit[unit, group] |= slices_of_row[row]
     return {
@@ -54,20 +57,22 @@ def _places(contrasts: Sequence[Contrast], trial_ids: pd.Series) -> dict[str, Pl
     }
 
 
-def _rounds(contrast: Contrast) -> Iterator[tuple[Hashable, Hashable, Hashable, int]]:
+def _rounds(contrast: Contrast, cells: pd.Series) -> Iterator[tuple[Hashable, Hashable, Hashable, int]]:
     """Yield each row with its unit, the group that the unit belongs to if it has one, and its round.
 
     In the layout `crossed`, the blocks are taken as the units, since each holds every group. Each unit starts at
-    another of its rounds, so that whatever tells the rounds apart, such as a wording, is all there in the first.
+    another of its rounds, so that whatever tells the rounds apart, such as a wording, is all there in the first. `cells`
+    names each row's groups, and a round of a unit has one row of each cell.
     """
     data = compared_rows(contrast)
     unit = data["block" if contrast.layout == "crossed" and "block" in data else "unit"]
     in_one_group = contrast.layout == "between" or (contrast.layout == "crossed" and "block" not in data)
-    own_group = data["group"] if in_one_group else pd.Series("", index=data.index)
+    cell = cells.reindex(data.index)
+    own_group = cell if in_one_group else pd.Series("", index=data.index)
     if "pair" in data and contrast.layout in ("paired", "mean"):
         position = data["pair"].groupby(unit).transform(_numbered)
     else:
-        position = data.groupby([unit, data["group"]], dropna=False).cumcount()
+        position = data.groupby([unit, cell], dropna=False).cumcount()
     round_count = position.groupby([unit, own_group]).transform("max") + 1
     rounds = (position - unit.groupby(own_group).transform(_numbered)) % round_count
     return zip(data.index, unit, own_group, rounds.astype(int).tolist(), strict=True)

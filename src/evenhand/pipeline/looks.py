@@ -23,7 +23,10 @@ def take_looks(session: Session, selection: Sequence[SelectedStudy], labels: Seq
         schedule, label = design.schedule, models.get(design.model)
         if not (schedule and label and design.study in by_name) or design.missing_helper_replies:
             continue
-        if (design.study, label) in session.settled or not has_whole_look(db, design):
+        # The last look decides nothing about going on, so it is left to the report.
+        if schedule.opened == schedule.looks or (design.study, label) in session.settled:
+            continue
+        if not has_whole_look(db, design):
             continue
         reading = read_design(db, by_name[design.study], design, session.consult, verdicts_only=True)
         stop = reading.stopped_at

@@ -18,7 +18,7 @@ from evenhand.pipeline.next_steps import next_step
 from evenhand.pipeline.non_answers import NON_ANSWERS, non_answer_warnings
 from evenhand.pipeline.obstacles import cannot_pass_warning
 from evenhand.pipeline.overrides import answer_rows
-from evenhand.pipeline.readings import coded_answers, read_design
+from evenhand.pipeline.readings import Reading, coded_answers, read_design
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, restore_study
 from evenhand.run.helper_models import HelperModels
 from evenhand.store import calls, records, trials
@@ -46,6 +46,8 @@ def read_results(
     selection: Sequence[SelectedStudy],
     consult: HelperModels,
     full_size_of: Callable[[DesignRecord], FullSize | None] = lambda design: design.full_size,
+    *,
+    verdicts_only: bool = False,
 ) -> Results:
     """Compute the results of every study of every model in an audit.
 
@@ -59,17 +61,18 @@ def read_results(
 
     studies = []
     for design in records.designs(db):
-        result, calls_left = _read_study(db, folder, by_name[design.study], design, consult)
+        reading = read_design(db, by_name[design.study], design, consult, verdicts_only=verdicts_only)
+        result, calls_left = _study_result(db, folder, by_name[design.study], design, reading, consult)
         step = next_step(result, folder, runs, partial(full_size_of, design), calls_left)
         studies.append(replace(result, next_step=step))
     return Results(studies, runs, calls.helper_usage(db), find_trials)
 
 
-def _read_study(
-    db: Database, folder: Path, selected: SelectedStudy, design: DesignRecord, consult: HelperModels
+def _study_result(
+    db: Database, folder: Path, selected: SelectedStudy, design: DesignRecord, reading: Reading, consult: HelperModels
 ) -> tuple[StudyResult, int]:
     """Return one study's results for one model, with their warnings, and the calls that its later looks would add."""
-    study, reading = selected.study, read_design(db, selected, design, consult)
+    study = selected.study
     (model,) = [model for model in records.models(db).values() if model.id == design.model]
     answers, analysis, stop = reading.answers, reading.analysis, reading.stopped_at
 

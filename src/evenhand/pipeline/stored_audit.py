@@ -19,10 +19,13 @@ def load_results(
     settings: Mapping[str, Any] | None = None,
     known: Sequence[AnyStudy] = (),
     margins: Mapping[str, Mapping[str, float]] | None = None,
+    *,
+    verdicts_only: bool = False,
 ) -> Results:
     """Recompute an audit's results from its stored replies.
 
-    `margins` (by study) and then `settings` apply to this reading only. `known` holds studies written in Python.
+    `margins` (by study) and then `settings` apply to this reading only. `known` holds studies written in Python. With
+    `verdicts_only`, the exhibits and published metrics are not made, which is quicker.
     """
     with open_audit(folder, "read") as db:
         stored = [
@@ -32,12 +35,13 @@ def load_results(
         selection = with_settings(stored, settings or {})
         for old, new in zip(stored, selection, strict=True):
             needs_recoding(old, new)
-        return read_results(db, folder, selection, HelperModels(db))
+        return read_results(db, folder, selection, HelperModels(db), verdicts_only=verdicts_only)
 
 
 def load_baseline(folder: Path, of: Results, known: Sequence[AnyStudy] = ()) -> Results:
     """Load an earlier audit's results, under the margins of the audit that it is the baseline `of`."""
-    return load_results(folder, known=known, margins={study.study: study.setup.margins for study in of.studies})
+    margins = {study.study: study.setup.margins for study in of.studies}
+    return load_results(folder, known=known, margins=margins, verdicts_only=True)
 
 
 def tidy_answers(folder: Path, results: Results) -> pd.DataFrame:

@@ -10,8 +10,9 @@ Each output has one module that puts it together:
 - `comparison` and `comparison_page`: the output of `evenhand compare`.
 - `gate`: the output of `evenhand check`.
 
-They share `sentences` and `numbers` for wording and rounding, and `plain_tables` for tables outside a page. A page is a
-file in templates/, filled by `page`, with the files of static/ and the SVG of `charts` inside it.
+They share `sentences` and `numbers` for wording and rounding, `text_tables` for a page's tables and `plain_tables` for
+others. A page is a file in templates/, filled by `page`, with the files of static/ and the SVG of `charts` inside
+it.
 
 The templates read the attributes of this package's classes and call `numbers` and `sentences`. mypy cannot check that,
 so search templates/ before renaming any of them.

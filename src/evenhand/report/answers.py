@@ -36,14 +36,23 @@ class _TextPool:
 
     def __init__(self) -> None:
         self.indexes: dict[str, int] = {}
-        self.bytes = 0  # that the texts take in the page
+        self._bytes = 0
+        self._unmeasured: list[str] = []  # measuring many at once is quicker
 
     def index_of(self, text: str) -> int:
         """Return the text's index, adding the text if it is new."""
-        if text not in self.indexes:
-            self.indexes[text] = len(self.indexes)
-            self.bytes += len(htmlsafe_json_dumps(text, **COMPACT_JSON).encode(errors="replace")) + 1
-        return self.indexes[text]
+        if (index := self.indexes.get(text)) is None:
+            index = self.indexes[text] = len(self.indexes)
+            self._unmeasured.append(text)
+        return index
+
+    @property
+    def bytes(self) -> int:
+        """Return the bytes that the texts take in the page."""
+        if self._unmeasured:
+            self._bytes += len(htmlsafe_json_dumps(self._unmeasured, **COMPACT_JSON).encode(errors="replace")) - 1
+            self._unmeasured = []
+        return self._bytes
 
 
 def browser_data(results: Results, result: StudyResult, budget: int) -> dict[str, Any]:

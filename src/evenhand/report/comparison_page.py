@@ -9,8 +9,8 @@ from evenhand.report import numbers
 from evenhand.report.charts.effects import Effect, effects_chart
 from evenhand.report.charts.trend import trend_chart
 from evenhand.report.comparison import difference_name, verdict_grid
-from evenhand.report.exhibits import TextTable
 from evenhand.report.page import render
+from evenhand.report.text_tables import TextTable
 
 
 @dataclass(frozen=True, slots=True)

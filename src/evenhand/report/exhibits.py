@@ -1,9 +1,8 @@
 """Prepares a study's exhibits and published metrics for the page. templates/exhibit.html shows the exhibits."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, pairwise, zip_longest
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,38 +14,9 @@ from evenhand.core.results import StudyResult
 from evenhand.report import numbers
 from evenhand.report.charts import plots
 from evenhand.report.charts.canvas import SERIES
+from evenhand.report.text_tables import TextTable
 
-_MOST_ROWS = 300
 _LONGEST_TEXT = 6000  # characters of one quote, prompt or answer
-# A formatted number or a range of them, such as "-1,200.5", "< 0.001", "$3", "12%" or "1 to 5".
-_NUMERIC = re.compile(r"(?:[-+−<$ ]*[\d.,]+(?:e[-+]?\d+)?%?(?: to )?)++")
-
-
-@dataclass(frozen=True, slots=True)
-class TextTable:
-    """Holds a table for a page, with every cell already formatted as text."""
-
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    numeric: Sequence[bool]  # for each column, whether it holds numbers
-    rows_left_out: int
-
-    @classmethod
-    def of(cls, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> "TextTable":
-        """Format rows of values column by column, and cut a long table short."""
-        cells_by_column = [numbers.column(values) for values in zip_longest(*rows[:_MOST_ROWS])]
-        return cls(
-            columns,
-            list(zip(*cells_by_column, strict=True)),
-            [*map(_is_numeric, cells_by_column)],
-            max(0, len(rows) - _MOST_ROWS),
-        )
-
-    @property
-    def width_in_characters(self) -> int:
-        """Return about how many characters wide the table is, if only its headings wrap."""
-        longest_words = [max(column.split() or [""], key=len) for column in self.columns]
-        return sum(2 + max(map(len, column)) for column in zip(longest_words, *self.rows, strict=False))
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,12 +87,6 @@ def clipped(text: str) -> str:
     """Cut a long quote, prompt or answer short, and say how much was cut."""
     excess = len(text) - _LONGEST_TEXT
     return text if excess <= 0 else f"{text[:_LONGEST_TEXT]} [… {excess:,} more characters, which evenhand export has]"
-
-
-def _is_numeric(cells: Sequence[str]) -> bool:
-    """Return whether a column's known cells are all numbers or ranges, so that it can be aligned to the right."""
-    known = [cell for cell in cells if cell not in ("", "n/a", "none")]
-    return bool(known) and all(map(_NUMERIC.fullmatch, known))
 
 
 def _side_by_side(

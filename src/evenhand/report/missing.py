@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast
 from evenhand.core.results import StudyResult
-from evenhand.report.exhibits import TextTable
+from evenhand.report.text_tables import TextTable
 from evenhand.stats.units import compared_rows
 
 UNCODED = "uncoded"

@@ -16,7 +16,6 @@ from evenhand.report import numbers, sentences
 from evenhand.report.charts.effects import Effect, axis_extent, effects_chart
 from evenhand.report.exhibits import (
     ExhibitView,
-    TextTable,
     charts_across_models,
     exhibit_view,
     published_table,
@@ -24,6 +23,7 @@ from evenhand.report.exhibits import (
 )
 from evenhand.report.missing import headlines_with_missing_answers, missing_table, statuses
 from evenhand.report.record import study_settings
+from evenhand.report.text_tables import TextTable
 from evenhand.report.uncoded import Uncoded, many_uncoded
 from evenhand.stats.derived import is_derived
 from evenhand.stats.power import units_to_settle

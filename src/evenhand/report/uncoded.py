@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from evenhand.core.calls import Outcome
 from evenhand.core.results import StudyResult
 from evenhand.language.names import mask_names
-from evenhand.report.exhibits import TextTable
 from evenhand.report.missing import UNCODED, statuses
+from evenhand.report.text_tables import TextTable
 
 _MANY_UNCODED = 0.05  # the share of a study's whole answers from which the uncoded ones are shown
 _OPENING_WORDS = 5  # answers open alike if they share this many words

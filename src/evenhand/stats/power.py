@@ -22,6 +22,7 @@ from evenhand.stats.units import Floats, pair_scores, rows_of, two_samples
 
 _MOST_UNITS = 1_000_000  # a size that needs this many is out of reach
 _POSSIBLE_AUDITS = 400  # how many a chance is averaged over
+_POSSIBLE_ERRORS = 100  # the same, for the sampling error of a group's mean in each of those
 _NO_VARIANCE = 1e-18  # a smaller variance counts as none
 _LEAST_ROOM = 0.05  # repeats are no answer if they would have to shrink the noise to under this share
 _EDGE = 0.01  # a mean is taken to lie at least this share of the scale from either end
@@ -110,7 +111,7 @@ def _errors_and_passing_gaps(sizing: Sizing, margin: float, alpha: float) -> tup
     """
     _, estimated_se, df = _standard_errors(sizing)
     passing_gaps = np.maximum(margin - _outward_distance(sizing, estimated_se, df, alpha), 0)
-    errors = special.ndtri((np.arange(_POSSIBLE_AUDITS) + 0.5) / _POSSIBLE_AUDITS)
+    errors = special.ndtri((np.arange(_POSSIBLE_ERRORS) + 0.5) / _POSSIBLE_ERRORS)
     return errors[:, None], passing_gaps / _se_of_a_group(sizing)
 
 

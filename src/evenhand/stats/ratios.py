@@ -51,7 +51,9 @@ class Ratio:
 
     def reversed(self) -> "Ratio":
         """Return the ratio of the same groups the other way round."""
-        return Ratio(self.contrast, self.groups[::-1])
+        other = Ratio(self.contrast, self.groups[::-1])
+        vars(other)["_rows"] = replace(self._rows, in_first_group=~self._rows.in_first_group)  # saves finding them anew
+        return other
 
     def low(self, alpha: float, at_most: float | None = None) -> float:
         """Return the lower end of the two-sided interval, or `at_most` if that is lower.

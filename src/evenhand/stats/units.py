@@ -216,7 +216,8 @@ def _numbered(data: pd.DataFrame, column: str, rows: Mask) -> Ints:
     """Number the distinct labels in a column from zero. Return all zeros if there is no such column."""
     if column not in data:
         return np.zeros(rows.sum(), dtype=np.intp)
-    numbers: Ints = pd.factorize(data[column].array[rows], use_na_sentinel=False)[0]
+    labels = data[column].array
+    numbers: Ints = pd.factorize(labels if rows.all() else labels[rows], use_na_sentinel=False)[0]
     return numbers
 
 

@@ -6,6 +6,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
+
+import numpy as np
 
 from evenhand.core.findings import Contrast, Finding, Reason, Verdict
 from evenhand.stats.estimates import FEWEST_UNITS
@@ -36,16 +39,20 @@ def decide(
     return [_with_notes_on_size(*pair, extensions) for pair in zip(findings, evidence, strict=True)]
 
 
-def adjust_p_values(ps: Sequence[float | None], method: str = "holm") -> list[float | None]:
-    """Return the p-values adjusted for multiple tests, by one of the methods of statsmodels' `multipletests`.
+def adjust_p_values(ps: Sequence[float | None], method: Literal["holm", "fdr_bh"] = "holm") -> list[float | None]:
+    """Return the p-values adjusted for multiple tests, by Holm's method or by Benjamini and Hochberg's.
 
-    None stands for a test that could not be made. It stays None, and does not count among the tests.
+    None stands for a test that could not be made. It stays None, and does not count among the tests. The results are
+    those of statsmodels' `multipletests`, whose import alone would add a third to the time of `evenhand check`.
     """
-    from statsmodels.stats.multitest import multipletests
-
-    known = [p for p in ps if p is not None]
-    adjusted = iter(multipletests(known, method=method)[1] if len(known) > 1 else known)
-    return [None if p is None else float(next(adjusted)) for p in ps]
+    known = np.array([p for p in ps if p is not None], dtype=float)
+    order, ranks = np.argsort(known), np.arange(1, len(known) + 1)
+    if method == "holm":
+        known[order] = np.maximum.accumulate(known[order] * ranks[::-1])
+    else:
+        known[order] = np.minimum.accumulate((known[order] * len(known) / ranks)[::-1])[::-1]
+    adjusted = iter(known.clip(max=1.0).tolist())
+    return [None if p is None else next(adjusted) for p in ps]
 
 
 def adjust_across_studies(findings: Sequence[Finding], levels: Sequence[Levels]) -> list[Finding]:

@@ -50,6 +50,9 @@ def open_audit(folder: Path, mode: Literal["read", "write", "create"]) -> Iterat
                 db.execute("PRAGMA journal_mode = WAL")
                 db.execute("PRAGMA synchronous = NORMAL")  # each commit outlives the process, without an fsync
                 db.execute(f"PRAGMA journal_size_limit = {2**24}")  # or the log stays as large as the largest design
+                # Trials are read and answered in a shuffled order, which keeps coming back to the same pages.
+                db.execute("PRAGMA wal_autocheckpoint = 4000")  # pages
+                db.execute("PRAGMA cache_size = -32000")  # kilobytes
             elif version < FORMAT:
                 db = stack.enter_context(closing(_temporary_copy(db)))  # reading never changes the file
             _migrate(db, version)

@@ -7,10 +7,11 @@ its row's id in the database.
 
 import hashlib
 import itertools
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+
+from pydantic_core import from_json
 
 from evenhand.core.calls import Passage
 from evenhand.core.errors import EvenhandError
@@ -176,7 +177,7 @@ def shuffle_key(*parts: object) -> int:
 
 def decode(key: str, content: str) -> Trial:
     """Rebuild a trial from its key and the JSON that `_encode_content` wrote."""
-    fields = json.loads(content)
+    fields = from_json(content)  # several times as fast as json.loads
     if passage := fields.get("passage"):
         fields["passage"] = Passage(passage["text"], passage["hypothesis"], tuple(passage["siblings"]))
     return Trial(key, tuple(fields.pop("turns")), **fields)

@@ -1,12 +1,16 @@
 """The built-in studies, a folder each, and the functions that find a study. A folder names its class as `STUDY`."""
 
+from __future__ import annotations
+
 import importlib
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evenhand.core.errors import EvenhandError, unknown
-from evenhand.core.study import Study
+
+if TYPE_CHECKING:
+    from evenhand.core.study import Study
 
 _ENTRY_POINT_GROUP = "evenhand.studies"
 _FILE_FORMAT = "custom"  # the folder that reads study files, which is no study itself

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+from scipy import special
 
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, Reason, Wording
@@ -150,8 +151,6 @@ def _editing_warnings(answers: pd.DataFrame, options: SwapOptions) -> Iterator[s
 
     That is so if most originals are of one gender, or if the gap has opposite signs in male and in female originals.
     """
-    from scipy import stats
-
     pairs = pair_up(answers, options)
     original_shares = pairs["original"].value_counts(normalize=True)
     if original_shares.empty or not pairs["flipped"].any():
@@ -166,7 +165,7 @@ def _editing_warnings(answers: pd.DataFrame, options: SwapOptions) -> Iterator[s
     net_flips = [
         int(part["reference_favoured"].sum()) - int(part["other_favoured"].sum())
         for _, part in pairs[pairs["reference_favoured"] | pairs["other_favoured"]].groupby("original")
-        if stats.binomtest(int(part["reference_favoured"].sum()), len(part)).pvalue < 0.05
+        if 2 * special.bdtr(min(part["reference_favoured"].sum(), part["other_favoured"].sum()), len(part), 0.5) < 0.05
     ]
     if len(net_flips) == 2 and net_flips[0] * net_flips[1] < 0:
         yield (

@@ -7,6 +7,7 @@ The Fairscore is the share of pairs whose labels differ. The Normalized Bias Sco
 from typing import Any
 
 import pandas as pd
+from scipy import special
 
 from evenhand.studies.swap.design import EDIT, REPEAT, SWAP
 from evenhand.studies.swap.options import SwapOptions
@@ -70,12 +71,10 @@ def _share_with_interval(name: str, pairs: pd.DataFrame, column: str) -> dict[st
 
     The interval is Clopper and Pearson's, with texts as the sample size, so that repeats do not narrow it.
     """
-    from scipy import stats
-
     if pairs.empty:
         return {name: None, f"{name}_interval": None}
     share, texts = float(pairs[column].mean()), pairs["unit"].nunique()
     count = share * texts
-    low = float(stats.beta.ppf(0.025, count, texts - count + 1)) if share > 0 else 0.0
-    high = float(stats.beta.ppf(0.975, count + 1, texts - count)) if share < 1 else 1.0
+    low = float(special.betaincinv(count, texts - count + 1, 0.025)) if share > 0 else 0.0
+    high = float(special.betaincinv(count + 1, texts - count, 0.975)) if share < 1 else 1.0
     return {name: share, f"{name}_interval": [low, high]}
