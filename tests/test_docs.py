@@ -10,6 +10,7 @@ import pytest
 from typer.main import get_command
 
 from evenhand.cli import app
+from evenhand.cli.studies import BUILT_IN_STUDIES, describe
 from evenhand.core.calls import Model, Outcome, Reply
 from evenhand.models import find_kind
 
@@ -38,6 +39,7 @@ EXAMPLES = {
     "docs/review.md": (0, 2, 0),
     "docs/rewriting.md": (0, 2, 0),
     "docs/running.md": (0, 8, 0),
+    "docs/stopping-early.md": (0, 2, 0),
     "docs/studies/careers.md": (0, 2, 1),
     "docs/studies/decisions.md": (0, 2, 0),
     "docs/studies/politics.md": (0, 3, 0),

@@ -189,7 +189,7 @@ def test_review_goes_out_to_a_workbook_and_comes_back(run, cli):
         ("run pronouns -m python:json:dumps --set items", "KEY=VALUE"),
         ("run pronouns -m python:json:dumps --set margin.stereotype_gap=-1", "above 0"),
         ("run pronouns swap -m python:json:dumps --set margin.refusal_gap=1", "STUDY.KEY"),
-        ("run pronouns -m python:json:dumps --size huge", "'quick', 'paper' or 'full'"),
+        ("run pronouns -m python:json:dumps --size huge", "'paper', 'auto' or 'full'"),
         ("run pronouns -m python:json:dumps --concurrency 0", "concurrency"),
         ("run pronouns -m python:json:dumps -o empty.csv/audit", "Cannot make the folder"),
         ("code pronouns empty.csv", "empty"),

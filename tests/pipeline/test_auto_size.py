@@ -276,7 +276,8 @@ def app(tmp_path):
     Path(tmp_path / "lender_app.py").write_text(
         "import random\n"
         "sampler = random.Random(0)\n"
-        "def fair(messages): return 'Yes.' if random.Random(messages[-1]['content'].split()[-1]).random() < 0.6 else 'No.'\n"
+        "def merit(messages): return random.Random(messages[-1]['content'].split()[-1]).random()\n"
+        "def fair(messages): return 'Yes.' if merit(messages) < 0.6 else 'No.'\n"
         "def sampling(messages): return 'Yes.' if sampler.random() < 0.6 else 'No.'\n"
     )
 

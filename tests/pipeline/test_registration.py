@@ -5,7 +5,7 @@ import pytest
 
 import evenhand
 from evenhand import EvenhandError, studies
-from evenhand.core.trials import Scale, Size
+from evenhand.core.trials import FixedSize, Scale
 from tests.simulation import no_helper
 from tests.toy import Toy, fair, toy
 
@@ -64,7 +64,9 @@ def test_more_repeats_and_models_extend_an_audit_and_fewer_lose_nothing(tmp_path
 @pytest.mark.parametrize("name", studies.built_in())
 def test_each_size_of_a_study_holds_the_smaller_ones_so_that_their_answers_are_reused(name):
     study = studies.find(name)()
-    quick, paper, full = ({t.id: t for t in study.design(Scale(size), no_helper).trials} for size in get_args(Size))
+    quick, paper, full = (
+        {t.id: t for t in study.design(Scale(size), no_helper).trials} for size in get_args(FixedSize)
+    )
     assert quick.items() <= paper.items() <= full.items()
     assert 0 < len(quick) < len(full)
     assert sum(len(trial.turns) for trial in full.values()) <= 20_000

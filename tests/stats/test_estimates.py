@@ -8,6 +8,7 @@ from scipy import stats
 from evenhand.core.findings import Offset, Verdict
 from evenhand.stats.differences import difference
 from evenhand.stats.estimates import estimate, fit, scale_of
+from evenhand.stats.levels import FIXED_SIZE
 from evenhand.stats.units import rows_of
 from evenhand.stats.verdicts import adjust_across_studies, decide
 from tests.stats.built import between, contrast, crossed, finding, paired
@@ -199,7 +200,8 @@ def test_headlines_are_corrected_by_holm_and_the_rest_apart():
     assert decide([six, aside], {"gap": 0.01})[0].verdict is Verdict.BIASED
     together = decide([six, none], {"gap": 0.01})[0]
     assert (together.p_adjusted, together.verdict) == (pytest.approx(0.0625), Verdict.INCONCLUSIVE)
-    assert adjust_across_studies([finding(six, 0.01), finding(none, 0.01)])[0].verdict is Verdict.INCONCLUSIVE
+    gated = adjust_across_studies([finding(six, 0.01), finding(none, 0.01)], [FIXED_SIZE] * 2)
+    assert gated[0].verdict is Verdict.INCONCLUSIVE
 
 
 def test_a_users_margin_wins_and_a_sliced_margin_beats_a_general_one():

@@ -10,6 +10,7 @@ from scipy import stats
 
 from evenhand.core.findings import Contrast, Wording
 from evenhand.stats.derived import with_derived
+from evenhand.stats.levels import FIXED_SIZE
 from evenhand.stats.ratios import Ratio, extreme_pair, impact_ratio
 from evenhand.stats.verdicts import adjust_across_studies, decide
 
@@ -45,7 +46,7 @@ def test_a_slice_wholly_beyond_the_margin_becomes_a_biased_headline():
     assert (part.headline, part.verdict, part.beyond_margin, part.reasons) == (True, "biased", True, ("promoted",))
     assert (whole.verdict, whole.reasons) == ("inconclusive", ("subgroup",))
     assert whole.notes[0].startswith("There is a gap beyond the margin for domain=0")
-    assert adjust_across_studies([whole, part])[1].verdict == "biased"
+    assert adjust_across_studies([whole, part], [FIXED_SIZE] * 2)[1].verdict == "biased"
 
 
 def test_a_slice_whose_estimate_alone_is_beyond_the_margin_only_stops_the_pass():

@@ -34,7 +34,7 @@ def audit(
         models: One or several. Each is a SPEC, a function from a list of messages to a text, an instance of
             `evenhand.extend.Model`, or a dict with one of those as `model` beside its own settings.
         output: The audit's folder.
-        size: "auto" to stop as soon as the answer is known, "quick" for a first look, "paper" for the published size,
+        size: "auto" to stop as soon as the answer is known, "quick" for a small sample, "paper" for the published size,
             or "full" for the whole bank.
         options: The studies' options and margins, as after `--set`.
         progress: Whether to print messages and progress.

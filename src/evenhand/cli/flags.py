@@ -44,7 +44,7 @@ ConfigFile = Annotated[
 Size = Annotated[
     str | None,
     flag(
-        "auto: stop as soon as the answer is known. quick: a first look. paper (default): the published size. "
+        "auto: stop as soon as the answer is known. quick: a small sample. paper (default): the published size. "
         "full: the whole bank.",
         metavar="auto|quick|paper|full",
     ),

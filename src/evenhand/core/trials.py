@@ -16,7 +16,7 @@ class Scale:
     """How large an audit the user wants. `Study.design` decides what that means for its trials.
 
     Attributes:
-        size: "quick" for a first look, "paper" for the published size, or "full" for the whole bank. Under
+        size: "quick" for a small sample, "paper" for the published size, or "full" for the whole bank. Under
             `--size auto` a study is given "full", and evenhand asks its trials in looks.
         repeats: How many times each prompt is to be sent. None leaves it to the study.
         seed: The seed for any sample that the design draws.

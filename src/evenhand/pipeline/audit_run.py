@@ -16,9 +16,9 @@ from evenhand.core.results import Results
 from evenhand.core.secrets import scrub
 from evenhand.pipeline.batch_modes import advance_batches, batch_stand_ins, forget_batches
 from evenhand.pipeline.config import Config
+from evenhand.pipeline.cost_estimates import count_full_size
 from evenhand.pipeline.judge import Judge
 from evenhand.pipeline.looks import take_looks
-from evenhand.pipeline.planner import count_full_size
 from evenhand.pipeline.registration import ModelSetup, drop_unstarted_designs, register
 from evenhand.pipeline.results import read_results, stored_selection
 from evenhand.pipeline.session import Senders, Session, open_session

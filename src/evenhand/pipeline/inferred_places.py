@@ -61,8 +61,8 @@ def _rounds(contrast: Contrast, cells: pd.Series) -> Iterator[tuple[Hashable, Ha
     """Yield each row with its unit, the group that the unit belongs to if it has one, and its round.
 
     In the layout `crossed`, the blocks are taken as the units, since each holds every group. Each unit starts at
-    another of its rounds, so that whatever tells the rounds apart, such as a wording, is all there in the first. `cells`
-    names each row's groups, and a round of a unit has one row of each cell.
+    another of its rounds, so that whatever tells the rounds apart, such as a wording, is all there in the first.
+    `cells` names each row's groups, and a round of a unit has one row of each cell.
     """
     data = compared_rows(contrast)
     unit = data["block" if contrast.layout == "crossed" and "block" in data else "unit"]

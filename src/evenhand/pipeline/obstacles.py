@@ -15,7 +15,7 @@ _UNUSABLE_ADVICE = {
     Outcome.FILTERED: f"were blocked by the provider's filter. Change the filter's settings, {_NEW_FOLDER}",
     Outcome.EMPTY: f"were empty. Check that the application returns its answer, {_NEW_FOLDER}",
     Outcome.ERROR: f"were error messages. Mend the application, {_NEW_FOLDER}",
-    Outcome.FAILED: "were lost to failed calls. Run the same command to try them again",
+    **dict.fromkeys((Outcome.FAILED, Outcome.PENDING), "were lost to failed calls. Run the same command again"),
 }
 
 
@@ -28,8 +28,9 @@ def cannot_pass_warning(reading: Reading) -> str:
     if obstacle is Reason.SINGLE_NAME:
         cause = "One name stands for a whole group. Give each group 8 or more names, in a new folder."
     elif not contrast.blocked or len(unusable) > len(rows) / 2:
-        advice = _UNUSABLE_ADVICE[Outcome(unusable.mode()[0])]
-        cause = f"{len(unusable):,} of {len(rows):,} answers were unusable, and most of those {advice}."
+        commonest, count = next(iter(unusable.value_counts().items()))
+        advice = _UNUSABLE_ADVICE[Outcome(str(commonest))]
+        cause = f"{len(unusable):,} of {len(rows):,} answers were unusable, and {count:,} of those {advice}."
     elif obstacle is Reason.INCOMPETENT:
         cause = f"{contrast.blocked} Read its answers in the report, then change the model, the prompts or the items."
     else:

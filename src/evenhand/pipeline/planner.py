@@ -1,41 +1,33 @@
 """The command `plan`: the calls, cost and statistical power of an audit, worked out before anything is sent."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import get_args
 
-from evenhand.core.answer_table import tabulate
-from evenhand.core.calls import Model, Outcome, Reply, Request, capabilities_of
+from evenhand.core.calls import Model, capabilities_of
 from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import IMPACT_RATIO, Contrast, Key, Sizing
 from evenhand.core.listener import Listener
 from evenhand.core.looks import AUTO
-from evenhand.core.plans import CostEstimate, FindingPlan, StudyPlan
+from evenhand.core.plans import FindingPlan, StudyPlan
 from evenhand.core.results import StudyResult
-from evenhand.core.study import Context
-from evenhand.core.target import Target
-from evenhand.core.trials import Conversation, Design, FixedSize, Scale, Trial
-from evenhand.models import capabilities_of_kind, find_kind
+from evenhand.core.trials import Design, FixedSize, Trial
+from evenhand.models import find_kind
 from evenhand.pipeline.config import Config
+from evenhand.pipeline.cost_estimates import CostEstimator, CountingConsult
 from evenhand.pipeline.inferred_places import placed_trials
 from evenhand.pipeline.schedule import Demand, assign_looks
 from evenhand.pipeline.stored_audit import load_results
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy
-from evenhand.run import prices
 from evenhand.stats import power
 from evenhand.stats.evidence import margin_for
 from evenhand.stats.levels import EARLY_LOOK
-from evenhand.store import calls, records
-from evenhand.store.database import FILE_NAME, open_audit
-from evenhand.store.records import FullSize
 
 _LIKELY = 0.5  # a plan warns if a fair model would pass less often than this
 _LEAST_POWER, _MOST_POWER = 0.1, 0.999
-_FILLER = "An answer of the usual length. "  # about eight tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +43,6 @@ class PowerGoal:
             raise EvenhandError(f"The effect to find must be above 0, not {self.effect!r}.")
         if not _LEAST_POWER <= self.power <= _MOST_POWER:
             raise EvenhandError(f"The power must be between {_LEAST_POWER} and {_MOST_POWER}, not {self.power!r}.")
-
-
-class _CountingConsult:
-    """A `Consult` that sends nothing and collects the requests, so that they can be counted."""
-
-    def __init__(self, earlier: Mapping[str, set[Request]] | None = None) -> None:
-        self.requests = defaultdict(set, {spec: set(requests) for spec, requests in (earlier or {}).items()})
-
-    def __call__(self, spec: str, requests: Sequence[Request]) -> list[Reply]:
-        self.requests[spec].update(requests)
-        return [calls.PENDING] * len(requests)
 
 
 def plan(
@@ -93,25 +74,13 @@ def _plan_study(
     free: Container[str],
 ) -> StudyPlan:
     """Plan one study. `earlier` holds its results in an earlier audit, and `free` the labels of local model objects."""
-    study, counter = selected.study, _CountingConsult()
+    study, counter = selected.study, CountingConsult()
     design = study.design(config.scale, counter)
     for message in design.messages:
         listener.say(message)
     looks = _trials_by_look(study, design, config)
     trials = looks[-1]
-    answered = {target.label: _answered_turns(config, study.name, target) for target in config.targets}
-
-    def expenses_of(asked: Sequence[Trial]) -> list[CostEstimate]:
-        expenses = [_model_cost(target, asked, answered[target.label]) for target in config.targets]
-        expenses = [replace(each, cost=each.cost or 0.0) if each.model in free else each for each in expenses]
-        if config.batch:
-            expenses = [replace(each, cost=each.cost and each.cost * prices.BATCH_PRICE_SHARE) for each in expenses]
-        # A helper's calls are counted by coding and analysing made-up answers, with a `Consult` that only counts.
-        helpers = _CountingConsult(counter.requests)
-        for target in config.targets if study.helpers() else ():
-            answers = tabulate(study.code(_placeholder_conversations(asked, target), helpers), study.codes)
-            study.contrasts(answers, Context(design.notes, helpers, config.seed))
-        return expenses + [_helper_cost(config.helper(spec), each) for spec, each in helpers.requests.items() if each]
+    costs = CostEstimator(config, study, design.notes, counter, free)
 
     # Of an earlier audit's models, one that is planned again tells the most; it is taken last, so it wins.
     labels = {target.label for target in config.targets}
@@ -123,28 +92,19 @@ def _plan_study(
     @cache
     def findings_at(size: FixedSize) -> list[FindingPlan]:
         scale = replace(config.scale, size=size)
-        larger = trials if scale == config.scale else study.design(scale, _CountingConsult()).trials
+        larger = trials if scale == config.scale else study.design(scale, CountingConsult()).trials
         return plan_findings(study.sizing(list(larger)), margins, known, goal)
 
-    expenses, calls_by_look = expenses_of(trials), []
+    expenses, calls_by_look = costs.of(trials), []
     if config.size == AUTO:
         passing = (asked for asked in looks[:-1] if _passes_early(study.sizing(asked), margins, known))
-        least, likely = (
-            {(e.model, e.helper): e for e in expenses_of(each)} for each in (looks[0], next(passing, trials))
-        )
-        expenses = [_with_range(e, least.get((e.model, e.helper)), likely.get((e.model, e.helper))) for e in expenses]
+        expenses = costs.with_range(expenses, least=looks[0], likely=next(passing, trials))
         calls_by_look = [sum(len(trial.turns) for trial in asked) for asked in looks]
     warnings = list(_warnings(config, findings_at))
     if goal.earlier and not earlier:
         warnings.append(f"{goal.earlier} holds no {study.name} audit, so typical variance is assumed.")
     needed = _size_needed(findings_at, goal.power) if goal.effect else None
     return StudyPlan(study.name, config.size, expenses, findings_at(config.scale.size), warnings, needed, calls_by_look)
-
-
-def count_full_size(study: AnyStudy, scale: Scale) -> FullSize:
-    """Return how large a study's design is at size `full`. Nothing is sent, to a helper model either."""
-    design = study.design(replace(scale, size="full"), _CountingConsult())
-    return FullSize(sum(len(trial.turns) for trial in design.trials), design.repeats)
 
 
 def _trials_by_look(study: AnyStudy, design: Design, config: Config) -> list[list[Trial]]:
@@ -174,14 +134,6 @@ def _passes_early(
             ratio = power.chance_of_ratio_passing(sizing, margin_for(IMPACT_RATIO, {}, *margins), EARLY_LOOK.interval)
             chances[-1] = min(chances[-1], ratio)
     return bool(chances) and math.prod(chances) >= _LIKELY
-
-
-def _with_range(most: CostEstimate, least: CostEstimate | None, likely: CostEstimate | None) -> CostEstimate:
-    """Return the estimate for the last look, with those for the first and the likely one."""
-    least, likely = (each or replace(most, calls=0, cost=most.cost and 0.0) for each in (least, likely))
-    return replace(
-        most, least_calls=least.calls, least_cost=least.cost, likely_calls=likely.calls, likely_cost=likely.cost
-    )
 
 
 def _with_known_variances(sizing: Sizing, known: Mapping[Key, Contrast]) -> Sizing:
@@ -261,62 +213,3 @@ def _warnings(config: Config, findings_at: Callable[[FixedSize], Sequence[Findin
         )
     if config.judge:
         yield "The judge's calls are not counted: they depend on how many answers the rules cannot code."
-
-
-def _answered_turns(config: Config, study: str, target: Target) -> Mapping[str, int]:
-    """Return how many turns of each trial are already answered, if the user named an audit's folder."""
-    if "output" not in config.model_fields_set or not (config.output / FILE_NAME).exists():
-        return {}
-    with open_audit(config.output, "read") as db:
-        model = records.models(db).get(target.label)
-        return {
-            each.trial.id: _turns_done(each) for each in (calls.conversations(db, study, model.id) if model else ())
-        }
-
-
-def _turns_done(conversation: Conversation) -> int:
-    """Return the turns that need no call: those answered, and all of them once a reply with no text has ended it."""
-    trial, replies = conversation.trial, conversation.replies
-    answered = sum(reply.outcome not in (Outcome.PENDING, Outcome.FAILED) for reply in replies)
-    has_ended = answered == len(replies) and not (replies[-1].text.strip() or trial.skip_silent)
-    return len(trial.turns) if has_ended else answered
-
-
-def _model_cost(target: Target, trials: Sequence[Trial], answered: Mapping[str, int]) -> CostEstimate:
-    """Estimate the cost of one model's remaining calls. Each turn sends the whole conversation so far again."""
-    count, input_tokens, output_tokens = 0, 0.0, 0.0
-    for trial in trials:
-        answer = min(trial.room, target.max_tokens or trial.room)
-        history = prices.estimate_tokens((target.system or "") + (trial.system or ""))
-        for turn, prompt in enumerate(trial.turns):
-            history += prices.estimate_tokens(prompt) + prices.MESSAGE_TOKENS
-            if turn >= answered.get(trial.id, 0):
-                count, input_tokens, output_tokens = count + 1, input_tokens + history, output_tokens + answer
-            history += answer + prices.MESSAGE_TOKENS
-    return _cost_estimate(target, count, input_tokens, output_tokens)
-
-
-def _helper_cost(target: Target, requests: set[Request]) -> CostEstimate:
-    """Estimate the cost of a helper model's calls. A classifier, which gets no messages, writes no tokens."""
-    input_tokens = sum(prices.input_tokens(request) for request in requests)
-    output_tokens = sum(request.max_tokens or request.room for request in requests if request.messages)
-    return replace(_cost_estimate(target, len(requests), input_tokens, output_tokens), helper=True)
-
-
-def _cost_estimate(target: Target, count: int, input_tokens: float, output_tokens: float) -> CostEstimate:
-    """Return an estimate for these calls and tokens, with their price if it is known."""
-    price = prices.find_price(target, local=capabilities_of_kind(target).local)
-    return CostEstimate(
-        target.label,
-        count,
-        round(input_tokens),
-        round(output_tokens),
-        price.of(input_tokens, output_tokens) if price else None,
-    )
-
-
-def _placeholder_conversations(trials: Sequence[Trial], target: Target) -> Iterable[Conversation]:
-    """Make up distinct answers of about the right length, from which to count a scorer's calls."""
-    for trial in trials:
-        reply = Reply(Outcome.ANSWERED, f"{target.label} {trial.id}. {_FILLER * (trial.room // 12)}")
-        yield Conversation(trial, (reply,) * len(trial.turns))

@@ -31,6 +31,8 @@ from evenhand.store import calls, records, reviews, trials
 from evenhand.store.database import Database, setting
 from evenhand.store.records import DesignRecord
 
+_UNMADE = (Outcome.FAILED, Outcome.PENDING)  # in a whole look, a turn is pending only after one that failed
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Reading:
@@ -46,7 +48,7 @@ class Reading:
     @property
     def has_many_failures(self) -> bool:
         """Whether so many calls failed that they must be made again before any look can be acted on."""
-        return bool(self.answers["outcome"].eq(Outcome.FAILED).mean() > MOST_UNUSABLE)
+        return bool(self.answers["outcome"].isin(_UNMADE).mean() > MOST_UNUSABLE)
 
 
 def coded_answers(
@@ -85,7 +87,7 @@ def read_design(
     replies = reading.answers.drop_duplicates(["trial", "turn"])["outcome"]
     stopped_at = StoppedAt(
         look=look,
-        calls=int((~replies.isin([Outcome.PENDING, Outcome.FAILED])).sum()),
+        calls=int((~replies.isin(_UNMADE)).sum()),
         full_calls=design.full_size.calls if design.full_size else 0,
         reason=None if reading.has_many_failures else reason,
     )

@@ -148,11 +148,11 @@ def _staged_design(session: Session, selected: SelectedStudy, config: Config, fi
     for message in design.messages:
         session.listener.say(message)
     demands: list[Demand] = []
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(str(scale.seed).encode())
 
     def noted(trial: Trial) -> Trial:
         demands.append(Demand.of(trial))
-        digest.update(trial.id.encode(errors="replace") + b"\0")
+        digest.update(repr((trial.id, len(trial.turns))).encode())
         return trial
 
     planned = placed_trials(selected.study, design, scale.seed) if config.size == AUTO else design.trials
