@@ -67,7 +67,7 @@ class CostEstimator:
     def with_range(
         self, most: Sequence[CostEstimate], *, least: Sequence[Trial], likely: Sequence[Trial]
     ) -> list[CostEstimate]:
-        """Return the estimates for the last look of size `auto`, with the figures for the trials of two earlier ones."""
+        """Return the estimates for the last look of size `auto`, with the figures for two earlier looks."""
         first, typical = ({(e.model, e.helper): (e.calls, e.cost) for e in self.of(each)} for each in (least, likely))
         estimates = []
         for each in most:
