@@ -51,7 +51,7 @@ def audited(simulation, draw, whole, *, extensions=0):
         answers=simulation.rows,
         codes=study.codes,
         analysis=Analysis(contrasts),
-        findings=[replace(finding, study=study.name) for finding in findings],
+        findings=[replace(finding, study=study.name, model="simulated") for finding in findings],
         outcomes={"answered": calls, "failed": 0},
         uncoded=0,
         pending=0,
