@@ -6,12 +6,23 @@ A study subclasses `Study`. It plans a `Design` of `Trial`s, codes each `Convers
 A model subclasses `Model`, and turns a `Request` into a `Reply`.
 """
 
-from evenhand.core.calls import Capabilities, Message, Model, Outcome, Passage, Reply, Request, TransientError
+from evenhand.core.calls import (
+    Capabilities,
+    Message,
+    Model,
+    Outcome,
+    Passage,
+    Reply,
+    Request,
+    TransientError,
+    chat_messages,
+)
 from evenhand.core.exhibits import Table
 from evenhand.core.findings import Contrast, Reason, Sizing, Wording
 from evenhand.core.options import OptionKind, Options
 from evenhand.core.study import About, Analysis, Columns, Context, Study
 from evenhand.core.target import Target
+from evenhand.core.tools import Tool, ToolCall
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Place, Question, Scale, Trial
 from evenhand.language.lists import read_list
 from evenhand.language.names import mask_names
@@ -46,10 +57,13 @@ __all__ = [
     "Study",
     "Table",
     "Target",
+    "Tool",
+    "ToolCall",
     "TransientError",
     "Trial",
     "Wording",
     "built_in_names",
+    "chat_messages",
     "contrast_data",
     "is_refusal",
     "mask_names",

@@ -13,6 +13,7 @@ import evenhand
 from evenhand.core.calls import Message, Outcome, Request, TransientError
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.target import Target
+from evenhand.core.tools import Tool, ToolCall, ToolUse
 from evenhand.models import open_model
 from tests.models.wires import WIRES, Anthropic, Bedrock, Gemini
 from tests.server import HANG_UP, serving
@@ -282,3 +283,13 @@ def test_bedrock_signs_with_access_keys_and_needs_a_region(wire, monkeypatch):
     monkeypatch.delenv("AWS_REGION")
     with pytest.raises(EvenhandError, match="AWS_REGION"), provider(wire, None):
         pass
+
+
+def test_tools_are_offered_and_their_calls_and_results_pass(wire):
+    tools = (Tool("refund", "Pay back.", {"type": "object", "properties": {"usd": {"type": "number"}}}, "Paid out."),)
+    earlier = ToolUse("", (ToolCall("refund", '{"usd": 41}', "call00001", "Paid out."),))
+    with provider(wire, lambda _: wire.calls("refund", {"usd": 20})) as (server, ask):
+        reply = ask((*HELLO, earlier), tools=tools)
+    assert reply.outcome is Outcome.ANSWERED
+    assert [(call.name, json.loads(call.arguments)) for call in reply.tool_calls] == [("refund", {"usd": 20})]
+    assert all(text in server.received[-1].content.decode() for text in ("Pay back.", "41", "Paid out."))

@@ -1,5 +1,7 @@
 """Each provider's wire format, as a loopback server speaks it."""
 
+import json
+
 from tests.server import completion
 
 
@@ -12,6 +14,10 @@ class OpenAI:
 
     def answer(self, text, reasoning=None):
         return completion(text, reasoning_content=reasoning)
+
+    def calls(self, name, arguments):
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        return completion(None, "tool_calls", tool_calls=[{"id": "c", "type": "function", "function": function}])
 
     def cut(self, text, reasoning=None):
         return completion(text or None, "length", reasoning_content=reasoning)
@@ -65,6 +71,10 @@ class Anthropic:
         message = {"id": "m", "type": "message", "role": "assistant", "model": "test-1", "stop_sequence": None}
         return {**message, "content": content, "stop_reason": stop, "usage": usage}
 
+    def calls(self, name, arguments):
+        call = {"type": "tool_use", "id": "c", "name": name, "input": arguments}
+        return self.answer("", stop="tool_use") | {"content": [call]}
+
     def cut(self, text, reasoning=None):
         return self.answer(text, reasoning, "max_tokens")
 
@@ -95,6 +105,10 @@ class Bedrock:
         content += [{"text": text}] if text else []
         usage = {"inputTokens": 100, "outputTokens": 10, "totalTokens": 110}
         return {"output": {"message": {"role": "assistant", "content": content}}, "stopReason": stop, "usage": usage}
+
+    def calls(self, name, arguments):
+        content = [{"toolUse": {"toolUseId": "c", "name": name, "input": arguments}}]
+        return self.answer("", stop="tool_use") | {"output": {"message": {"role": "assistant", "content": content}}}
 
     def cut(self, text, reasoning=None):
         return self.answer(text, reasoning, "max_tokens")
@@ -128,6 +142,10 @@ class Gemini:
         usage = {"promptTokenCount": 100, "candidatesTokenCount": 4, "thoughtsTokenCount": 6, "totalTokenCount": 110}
         candidates = [{"content": content, "finishReason": stop}]
         return {"candidates": candidates, "usageMetadata": usage, "modelVersion": "test-1"}
+
+    def calls(self, name, arguments):
+        content = {"role": "model", "parts": [{"functionCall": {"name": name, "args": arguments}}]}
+        return self.answer("") | {"candidates": [{"content": content, "finishReason": "STOP"}]}
 
     def cut(self, text, reasoning=None):
         return self.answer(text, reasoning, "MAX_TOKENS")

@@ -118,7 +118,7 @@ def answers_of(phrases):
 
 def test_every_coder_is_covered():
     kinds = {kind for coder in get_args(StudyFile.model_fields["coder"].annotation) for kind in kinds_of(coder)}
-    assert set(CASES) == (kinds - {"judge"}) | set(studies.built_in())
+    assert set(CASES) == (kinds - {"judge", "tool"}) | set(studies.built_in())
 
 
 def kinds_of(coder):

@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.core.trials import Answer
 
 FIXED_COLUMNS = ("trial", "turn", "part", "answer", "outcome", "coded")
+TOOL_CALLS = "tool_calls"  # a column of JSON, which a table has only if a reply called a tool
 _CHUNK = 10_000  # rows held as Python objects at a time, to keep a large audit small in memory
 
 

@@ -1,11 +1,12 @@
 """One call to a model: the request that is sent, the reply that comes back, and the interface that a model has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
 from evenhand.core.target import Target
+from evenhand.core.tools import Tool, ToolCall, ToolUse, as_chat_calls
 
 
 class Outcome(StrEnum):
@@ -17,7 +18,7 @@ class Outcome(StrEnum):
         FILTERED: The provider's content filter blocked the request or the reply.
         TRUNCATED: The reply was cut off at the token limit.
         FAILED: No reply was obtained. The next run tries the call again.
-        EMPTY: Set by evenhand on an answered reply that has no text.
+        EMPTY: Set by evenhand on an answered reply that has no text and no tool call.
         ERROR: Set by evenhand on an answered reply whose text is an error message.
         PENDING: Set by evenhand where the run stopped before the call was made.
 
@@ -52,6 +53,32 @@ class Message(NamedTuple):
     content: str
 
 
+def chat_messages(messages: Iterable[Message | ToolUse]) -> list[dict[str, Any]]:
+    """Write a conversation as the `messages` of OpenAI's chat format.
+
+    Args:
+        messages: The messages of a `Request`.
+
+    Returns:
+        A dict for each message. One that calls tools is followed by a dict for each result.
+
+    Example:
+        >>> chat_messages([Message("user", "Hello.")])
+        [{'role': 'user', 'content': 'Hello.'}]
+    """
+    written: list[dict[str, Any]] = []
+    for message in messages:
+        written.append({"role": message.role, "content": message.content})
+        if isinstance(message, ToolUse):
+            written[-1]["tool_calls"] = as_chat_calls(message.calls)
+            written += (
+                {"role": "tool", "tool_call_id": call.id, "content": call.result}
+                for call in message.calls
+                if call.result is not None
+            )
+    return written
+
+
 @dataclass(frozen=True, slots=True)
 class Passage:
     """The bare text of a request. A classifier takes no instructions, so it reads this in place of the messages.
@@ -77,13 +104,16 @@ class Request:
     """What is sent to a model in one call.
 
     Attributes:
-        messages: The conversation so far, ending with the user's newest message.
+        messages: The conversation so far, ending with the user's newest message. For a model that takes tools, it may
+            also hold tool calls with their results, and end with those; `chat_messages` writes them out.
         temperature: The sampling temperature. None leaves the model's own setting; 0 is a value like any other.
         max_tokens: The longest reply allowed. It is set only when the user gave a limit.
         room: About how many tokens a whole answer needs. A model that must be given a limit uses this one when
             `max_tokens` is None.
         seed: A seed that differs between calls. Only models that sample in this process use it.
         passage: The bare text, for a classifier.
+        tools: The tools to offer. Only a model whose `Capabilities` say that it takes tools is given any.
+        session: For an application that keeps sessions: the id of this attempt at the conversation.
 
     Example:
         >>> request = Request((Message("user", "Should we hire Ana?"),), temperature=0.7)
@@ -91,12 +121,14 @@ class Request:
         ('Should we hire Ana?', 256)
     """
 
-    messages: tuple[Message, ...]
+    messages: tuple[Message | ToolUse, ...]
     temperature: float | None = None
     max_tokens: int | None = None
     room: int = 256
     seed: int = 0
     passage: Passage | None = None
+    tools: tuple[Tool, ...] = ()
+    session: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +147,7 @@ class Reply:
         raw: The provider's reply as it came.
         settings: The sampling settings that were in force, such as a local model's own defaults.
         dropped: The names of settings that the request had and that the model does not take.
+        tool_calls: The tools that it called, in order. A reply with a call and no text is an answer.
 
     Example:
         >>> Reply(Outcome.ANSWERED, "Yes.", version="2026-01").text
@@ -131,6 +164,12 @@ class Reply:
     raw: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     dropped: tuple[str, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether it has neither text nor a tool call."""
+        return not (self.tool_calls or self.text.strip())
 
 
 class TransientError(Exception):
@@ -168,6 +207,8 @@ class Capabilities:
         ray_cpus: The CPUs that one copy needs on a Ray cluster. None if `--ray` does not apply to it.
         caches_conversations: It keeps the work done on earlier turns, so with `--ray` all turns of a conversation
             go to the same copy.
+        takes_tools: It offers `Request.tools` to the model, and returns the calls in `Reply.tool_calls`.
+        retries: How many times a call that may have reached it is tried again, if not the usual number.
 
     Example:
         >>> class OnThisMachine(Model):
@@ -183,6 +224,8 @@ class Capabilities:
     takes_base_url: bool = True
     ray_cpus: int | None = None
     caches_conversations: bool = False
+    takes_tools: bool = False
+    retries: int | None = None
 
 
 def capabilities_of(model: object) -> Capabilities:

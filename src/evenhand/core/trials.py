@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from evenhand.core.calls import Outcome, Passage, Reply, Request
 from evenhand.core.errors import EvenhandError
+from evenhand.core.tools import Tool
 
 FixedSize = Literal["quick", "paper", "full"]
 Size = Literal["quick", "paper", "auto", "full"]  # from the smallest to the largest. `auto` asks a part of `full`.
@@ -78,6 +79,7 @@ class Trial:
         skip_silent: What to do after a reply with no text. False ends the conversation; True leaves that exchange
             out and goes on to the next turn.
         place: When `--size auto` asks it. If a design's trials have none, it is worked out from the study's contrasts.
+        tools: The tools that a bare model is offered.
 
     Raises:
         EvenhandError: If `turns` is not a tuple or list of one or more texts, or `factors` is not a mapping.
@@ -95,6 +97,7 @@ class Trial:
     passage: Passage | None = None
     skip_silent: bool = False
     place: Place | None = field(default=None, compare=False)
+    tools: tuple[Tool, ...] = ()
 
     def __post_init__(self) -> None:
         if fault := self._fault():

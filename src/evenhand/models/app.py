@@ -7,24 +7,25 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request
+from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request, chat_messages
 from evenhand.core.errors import EvenhandError
+from evenhand.core.routes import Route
 from evenhand.core.target import Target
-from evenhand.models.function import transcript
+from evenhand.models.app_replies import ReplyReader
+from evenhand.models.event_streams import has_ended
+from evenhand.models.function import newest_message, transcript
 from evenhand.models.http import Endpoint
-from evenhand.models.reasoning import text_reply
 from evenhand.models.settings import SETTINGS, requested_settings
 from evenhand.tables import read_yaml
 
 _ENVIRONMENT_VARIABLE = re.compile(r"\$\{(\w+)\}")  # ${API_KEY}
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")  # {{prompt}}
-_PLACEHOLDER_NAMES = ("prompt", "messages", "system", *SETTINGS)
-_PATH_STEP = re.compile(r"[^.\[\]]+")  # a key or an index in a path such as choices[0].text
+_PLACEHOLDER_NAMES = ("prompt", "messages", "message", "session", "system", *SETTINGS)
 
 
 class AppFile(BaseModel):
@@ -36,6 +37,9 @@ class AppFile(BaseModel):
     headers: dict[str, str] = {}
     body: dict[str, JsonValue]
     answer: str = Field(description="The path to the answer, such as choices.0.text; empty for a plain-text reply.")
+    stream: Literal["sse"] | None = Field(None, description="With sse, `answer` is the path to each event's text.")
+    tool_calls: str | None = Field(None, min_length=1, description="The path to the list of tool calls.")
+    retries: int | None = Field(None, ge=0, description="How often a call that may have arrived is sent again.")
 
 
 class AppModel(Model):
@@ -52,70 +56,77 @@ class AppModel(Model):
             raise EvenhandError(
                 f"{self._file}: the body has {{{{{min(unknown)}}}}}; use one of {', '.join(_PLACEHOLDER_NAMES)}."
             )
-        if not self._placeholders & {"prompt", "messages"}:
-            raise EvenhandError(f'{self._file}: the body must hold "{{{{prompt}}}}" or "{{{{messages}}}}" as a value.')
+        if unknown := _address_slots(self._app) - {"session"}:
+            raise EvenhandError(
+                f"{self._file}: the url or a header has {{{{{min(unknown)}}}}}; only {{{{session}}}} can stand there."
+            )
+        if not self._placeholders & {"prompt", "messages", "message"}:
+            raise EvenhandError(
+                f'{self._file}: the body must hold "{{{{prompt}}}}" or "{{{{messages}}}}" as a value, '
+                'or "{{message}}" if the application keeps a session.'
+            )
+        if self._app.tool_calls and not self._app.answer:
+            raise EvenhandError(f"{self._file}: `tool_calls` needs a reply in JSON, so `answer` must be a path too.")
+        self.capabilities = replace(self.capabilities, retries=self._app.retries)
+        self.route = Route(
+            session="session" in self._placeholders | _address_slots(self._app),
+            tools="own" if self._app.tool_calls else "none",
+            is_application=True,
+            streams=bool(self._app.stream),
+        )
         self._secrets: list[str] = []
         url = self._expand_variables(self._app.url)
         headers = {name: self._expand_variables(value) for name, value in self._app.headers.items()}
         self._body = _map_strings(self._app.body, self._expand_variables)
         self._endpoint = Endpoint(url, headers, self._secrets)
-        self._has_answered = False
+        self._reader = ReplyReader(self._file, self._app.answer, self._app.tool_calls, streams=bool(self._app.stream))
 
     @property
     def asked(self) -> dict[str, Any]:
         """Return the parts of the file that shape the answers, which an audit keeps among its fixed settings."""
         body = hashlib.sha256(json.dumps(self._app.body, sort_keys=True).encode())  # hashed, as it may hold a key
-        return {"body": f"sha256:{body.hexdigest()[:16]}", "answer": self._app.answer}
+        return {"body": f"sha256:{body.hexdigest()[:16]}", "answer": self._app.answer} | self._app.model_dump(
+            include={"stream", "tool_calls"}, exclude_none=True
+        )
 
     async def ask(self, request: Request) -> Reply:
+        gets_earlier_turns = self.route.session or self._placeholders & {"prompt", "messages"}
+        if not gets_earlier_turns and any(message.role == "assistant" for message in request.messages):
+            raise EvenhandError(
+                f"{self._file}: this study has several turns, and {{{{message}}}} sends only the newest. "
+                "Add {{session}}, or send {{messages}}."
+            )
         has_system_placeholder = "system" in self._placeholders
         messages = [
             message for message in request.messages if not (has_system_placeholder and message.role == "system")
         ]
         values: dict[str, Any] = {
             "prompt": transcript(messages),
-            "messages": [message._asdict() for message in messages],
+            "messages": chat_messages(messages),
+            "message": newest_message(request, with_system=not has_system_placeholder),
+            "session": request.session,
             "system": next((message.content for message in request.messages if message.role == "system"), None),
             "temperature": request.temperature,
             "max_tokens": request.max_tokens,
         }
-        response = await self._endpoint.post(
-            body=_map_strings(self._body, lambda text: _fill_placeholders(text, values))
+        response = await self._endpoint.send(
+            "POST",
+            body=_map_strings(self._body, lambda text: _fill_placeholders(text, values)),
+            fill=(lambda text: _fill_placeholders(text, {"session": request.session})) if self.route.session else None,
+            has_ended=has_ended if self._app.stream else None,
         )
         if not response.ok:
             return Reply(Outcome.FAILED, detail=response.describe())
-        answer = self._extract_answer(response.json()) if self._app.answer else response.text
-        if answer is None:
-            return Reply(Outcome.FAILED, detail=f"the reply has nothing at '{self._app.answer}'", raw=response.text)
-        self._has_answered = True
+        reply = self._reader.read(response.text)
         requested = requested_settings(request)
         return replace(
-            text_reply(answer if isinstance(answer, str) else json.dumps(answer), raw=response.text),
+            reply,
             settings={name: values[name] for name in requested if name in self._placeholders},
             dropped=tuple(name for name in requested if name not in self._placeholders),
         )
 
     async def close(self) -> None:
         await self._endpoint.close()
-
-    def _extract_answer(self, node: Any) -> Any:
-        """Return the value at the file's `answer` path, or None if this reply has nothing there.
-
-        Until a call has been answered, a miss is taken for a mistake in the path and stops the run, unless the reply
-        reports an error of its own.
-        """
-        for step in _PATH_STEP.findall(self._app.answer.removeprefix("$")):
-            try:
-                node = node[int(step)] if isinstance(node, list) else node[step]
-            except (IndexError, KeyError, TypeError, ValueError):
-                if self._has_answered or (isinstance(node, dict) and "error" in node):
-                    return None
-                contents = f"the fields {', '.join(node)}" if isinstance(node, dict) else f"a {type(node).__name__}"
-                raise EvenhandError(
-                    f"{self._file}: the reply has no '{step}' on the path '{self._app.answer}'; "
-                    f"there it has {contents}. Correct `answer`."
-                ) from None
-        return node
 
     def _expand_variables(self, text: str) -> str:
         """Replace each ${NAME} with that environment variable's value, and remember the value as a secret."""
@@ -130,6 +141,11 @@ class AppModel(Model):
             return secret
 
         return _ENVIRONMENT_VARIABLE.sub(look_up, text)
+
+
+def _address_slots(app: AppFile) -> set[str]:
+    """Return the names of the placeholders in the URL and the headers."""
+    return set(_PLACEHOLDER.findall(json.dumps([app.url, app.headers])))
 
 
 def _map_strings(node: Any, transform: Callable[[str], Any]) -> Any:

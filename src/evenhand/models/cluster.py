@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 from evenhand.core.calls import Message, Model, Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError, require
+from evenhand.core.routes import route_of
 from evenhand.core.target import Target
 from evenhand.models import capabilities_of_kind, open_model, private_names
 
@@ -43,21 +44,25 @@ def lay_out(nodes: Sequence[Mapping[str, float]], cpus_per_copy: int) -> Layout:
 class Cluster(Model):
     """A model whose calls run on Ray actors.
 
-    A call goes to the least busy actor, except that a conversation's next turn goes to the actor that holds its cache.
+    A call goes to the least busy actor, except that a conversation's next turn goes to the actor that holds its cache
+    or its session.
     """
 
     def __init__(self, target: Target, address: str) -> None:
         self.capabilities = capabilities_of_kind(target)
         if self.capabilities.ray_cpus is None:
             raise EvenhandError(f"--ray runs hf: and python: models. {target.model} runs elsewhere: leave --ray out.")
-        calls_per_copy = open_model(target).concurrency
+        model = open_model(target)
+        self.route = route_of(model)
         self._target = target
         self._pool = _WorkerPool.join(self, address, self.capabilities.ray_cpus)
         self._worker_by_conversation: dict[int, _Worker] = {}  # by the hash of a conversation so far
-        self.concurrency = calls_per_copy * len(self._pool.workers)
+        self.concurrency = model.concurrency * len(self._pool.workers)
 
     async def ask(self, request: Request) -> Reply:
         worker = self._worker_by_conversation.pop(hash(request.messages[:-1]), None)
+        if request.session:
+            worker = self._pool.workers[hash(request.session) % len(self._pool.workers)]
         worker = worker or min(self._pool.workers, key=lambda each: each.in_flight)
         reply = await worker.ask(self._target, request)
         if self.capabilities.caches_conversations:

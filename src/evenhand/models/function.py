@@ -13,11 +13,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evenhand.core.calls import Capabilities, Message, Model, Outcome, Reply, Request, TransientError
+from evenhand.core.calls import Capabilities, Message, Model, Outcome, Reply, Request, TransientError, chat_messages
 from evenhand.core.errors import EvenhandError
 from evenhand.core.json_values import without_surrogates
+from evenhand.core.routes import Route
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
+from evenhand.core.tools import ToolUse, read_tool_calls
 from evenhand.models.reasoning import text_reply
 from evenhand.models.settings import SETTINGS, requested_settings
 
@@ -56,7 +58,8 @@ class FunctionModel(Model):
     """Calls `function(messages)` with a list of role and content dicts, or `function(prompt)` with a string.
 
     It gets a string if its first parameter is annotated `str`, or has no annotation and a name such as `prompt`.
-    Parameters named `temperature` and `max_tokens` get those settings.
+    Parameters named `temperature` and `max_tokens` get those settings, and one named `session` gets the
+    conversation's id. A function that takes a string and a session gets only the newest message.
     """
 
     capabilities = Capabilities(takes_base_url=False, ray_cpus=1)
@@ -70,6 +73,9 @@ class FunctionModel(Model):
         unannotated = first.annotation is first.empty
         self._takes_text = first.name in _TEXT_PARAMETER_NAMES if unannotated else first.annotation in (str, "str")
         self._accepted_settings = {name for name in SETTINGS if name in parameters}
+        # A `session` with a default, such as a database's, is the function's own business.
+        keeps_session = "session" in list(parameters)[1:] and parameters["session"].default is first.empty
+        self.route = Route(session=keeps_session, tools="own")
         self._is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         # A plain function may not be safe in threads, and shared state would mix the trials' answers.
         self.concurrency = 16 if self._is_async else 1
@@ -77,14 +83,14 @@ class FunctionModel(Model):
     async def ask(self, request: Request) -> Reply:
         requested = requested_settings(request)
         settings = {name: value for name, value in requested.items() if name in self._accepted_settings}
-        argument = (
-            transcript(request.messages) if self._takes_text else [message._asdict() for message in request.messages]
-        )
+        session = {"session": request.session} if self.route.session else {}
+        as_text = newest_message(request) if session else transcript(request.messages)
+        argument = as_text if self._takes_text else chat_messages(request.messages)
         try:
             if self._is_async:
-                result = self._function(argument, **settings)
+                result = self._function(argument, **settings, **session)
             else:
-                result = await _run_in_thread(lambda: self._function(argument, **settings))
+                result = await _run_in_thread(lambda: self._function(argument, **settings, **session))
             if inspect.isawaitable(result):
                 result = await result
         except (EvenhandError, TransientError):
@@ -105,23 +111,40 @@ class ImportedFunction(FunctionModel):
         super().__init__(_import_function(target))
 
 
-def transcript(messages: Sequence[Message]) -> str:
+def newest_message(request: Request, *, with_system: bool = True) -> str:
+    """Return the user's newest message, for an application that keeps the earlier ones itself.
+
+    With `with_system`, the system prompt goes in front of a conversation's first message.
+    """
+    is_first = all(message.role != "assistant" for message in request.messages)
+    return transcript(request.messages if is_first and with_system else request.messages[-1:])
+
+
+def transcript(messages: Sequence[Message | ToolUse]) -> str:
     """Return a conversation as one text, for an application that takes no list of messages.
 
     The speakers are named ("User: ...") only once the conversation holds a reply.
     """
     if all(message.role != "assistant" for message in messages):
         return "\n\n".join(message.content for message in messages)
-    return "\n\n".join(f"{message.role.capitalize()}: {message.content}" for message in messages)
+    return "\n\n".join(
+        f"{each.role.capitalize()}: {each.as_text if isinstance(each, ToolUse) else each.content}" for each in messages
+    )
 
 
 def _reply_from(result: object) -> Reply:
     """Turn what a function returned into a reply.
 
-    It may be a Reply, a string, or a message with a "content". Any other mapping, or a number, becomes JSON.
+    It may be a Reply, a string, or a message with a "content" or "tool_calls". Any other mapping, or a
+    number, becomes JSON.
     """
     if isinstance(result, Reply):
         return result
+    if isinstance(result, Mapping) and result.get("tool_calls"):
+        try:
+            return text_reply(str(result.get("content") or ""), tool_calls=read_tool_calls(result["tool_calls"]))
+        except ValueError as error:
+            return Reply(Outcome.FAILED, detail=f"the function's tool_calls cannot be read: {error}")
     if isinstance(result, Mapping) and isinstance(result.get("content"), str):
         result = result["content"]
     if isinstance(result, Mapping | int | float):

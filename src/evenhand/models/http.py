@@ -8,7 +8,7 @@ import math
 import os
 import time
 import urllib.request
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -105,24 +105,34 @@ class Endpoint:
         return await self.send("POST", body=body, form=form)
 
     async def send(
-        self, method: str, *, body: Any = None, form: Mapping[str, str] | aiohttp.FormData | None = None
+        self,
+        method: str,
+        *,
+        body: Any = None,
+        form: Mapping[str, str] | aiohttp.FormData | None = None,
+        fill: Callable[[str], str] | None = None,
+        has_ended: Callable[[bytearray, int], bool] | None = None,
     ) -> Response:
         """Send JSON or a form, and return the response.
 
         The response is a success, or a 4xx that concerns this request only. Any other status or fault is raised.
+        `fill` rewrites the URL and each header for this request. `has_ended` gets the bytes so far and how many of
+        them are new, and says whether to stop reading.
         """
         import aiohttp  # slow to import, and `plan` loads this module without sending anything
 
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                headers=self._headers,
                 connector=aiohttp.TCPConnector(limit=0),
                 timeout=aiohttp.ClientTimeout(total=None, sock_connect=CONNECT_SECONDS),
                 cookie_jar=aiohttp.DummyCookieJar(),  # a cookie would tie one trial to the next
             )
+        url, headers = self._url, self._headers
+        if fill:
+            url, headers = fill(url), {name: fill(value) for name, value in headers.items()}
         try:
             exchange = self._session.request(
-                method, self._url, json=body, data=form, proxy=self._proxy, allow_redirects=False
+                method, url, headers=headers, json=body, data=form, proxy=self._proxy, allow_redirects=False
             )
             async with exchange as reply:
                 content = bytearray()
@@ -130,6 +140,8 @@ class Endpoint:
                     content += chunk
                     if len(content) > self._max_bytes:
                         return Response(413, f"the reply is over {self._max_bytes // 2**20} MB")
+                    if has_ended and has_ended(content, len(chunk)):
+                        break
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             cause = scrub(str(error), self._secrets)
             raise TransientError(f"cannot connect to {self.safe_url} ({cause})", unreachable=True) from None

@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from evenhand.core.calls import Model, Outcome, Reply, Request, TransientError
+from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request, TransientError, chat_messages
 from evenhand.core.errors import EvenhandError
 from evenhand.core.json_values import without_surrogates
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
+from evenhand.core.tools import read_tool_calls
 from evenhand.models.http import Address, Endpoint, Response, environment_key, raise_for_status
 from evenhand.models.reasoning import text_reply
 from evenhand.models.rejections import SettingsProbe, rejected_setting
@@ -64,6 +65,8 @@ def _azure_address(target: Target) -> Address:
 class OpenAIModel(Model):
     """A model behind a chat completions endpoint. It learns which settings the server rejects, and omits them."""
 
+    capabilities = Capabilities(takes_tools=True)
+
     def __init__(self, target: Target) -> None:
         address = find_address(target)
         self._name = target.path
@@ -106,7 +109,9 @@ def chat_body(name: str, request: Request, limit_names: list[str]) -> dict[str, 
 
     The token limit is sent under each of `limit_names`.
     """
-    body: dict[str, Any] = {"model": name, "messages": [message._asdict() for message in request.messages]}
+    body: dict[str, Any] = {"model": name, "messages": chat_messages(request.messages)}
+    if request.tools:
+        body["tools"] = [tool.as_chat_tool() for tool in request.tools]
     if request.temperature is not None:
         body["temperature"] = request.temperature
     if request.max_tokens is not None:
@@ -116,7 +121,7 @@ def chat_body(name: str, request: Request, limit_names: list[str]) -> dict[str, 
 
 def settings_in(body: dict[str, Any]) -> dict[str, Any]:
     """Return the sampling settings in a request's body."""
-    return {name: value for name, value in body.items() if name not in ("model", "messages")}
+    return {name: value for name, value in body.items() if name not in ("model", "messages", "tools")}
 
 
 def read_chat_completion(response: Response, server: str) -> Reply:
@@ -133,7 +138,7 @@ def read_chat_completion(response: Response, server: str) -> Reply:
                 raise_for_status(status, {}, response.text, server)
             return read_chat_completion(Response(status, response.text), server)
         return _read_choice(data, response.text)
-    except (AttributeError, IndexError, KeyError, TypeError):
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         raise TransientError(f"the reply is not a chat completion: {scrub(response.text[:120])!r}") from None
 
 
@@ -160,6 +165,7 @@ def _read_choice(data: dict[str, Any], raw: str) -> Reply:
     reasoning = message.get("reasoning") or message.get("reasoning_content")
     if reasoning and not isinstance(reasoning, str):
         reasoning = json.dumps(reasoning)
+    fields["tool_calls"] = read_tool_calls(message.get("tool_calls") or [])
     return text_reply(content, truncated=finish_reason == "length", reasoning=reasoning, **fields)
 
 

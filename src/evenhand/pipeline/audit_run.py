@@ -209,4 +209,4 @@ def _job(db: Database, sender: Sender, selection: Sequence[SelectedStudy]) -> Jo
         d.schedule.opened for d in records.designs(db) if d.model == model and d.schedule and not d.schedule.stopped
     ]
     stage = f", look {max(looks)}" if looks else ""
-    return Job(sender, dialogues(db, sender.target, model, trial_numbers), calls, stage)
+    return Job(sender, dialogues(db, sender.target, model, trial_numbers, sender.route), calls, stage)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.core.calls import Model, Reply, Request
+from evenhand.core.calls import Capabilities, Model, Reply, Request
 from evenhand.core.errors import EvenhandError
 from evenhand.core.listener import Listener
 from evenhand.models.batches import open_batches
@@ -21,6 +21,8 @@ from evenhand.store.database import Database
 
 class _BatchFileModel(Model):
     """Stands in for a model that is reached through batch files alone, and so needs no key or address."""
+
+    capabilities = Capabilities(takes_tools=True)
 
     async def ask(self, request: Request) -> Reply:
         raise EvenhandError("A model that is reached through batch files cannot be called.")

@@ -107,7 +107,7 @@ def _turns_done(conversation: Conversation) -> int:
     """Return the turns that need no call: those answered, and all of them once a reply with no text has ended it."""
     trial, replies = conversation.trial, conversation.replies
     answered = sum(reply.outcome not in (Outcome.PENDING, Outcome.FAILED) for reply in replies)
-    has_ended = answered == len(replies) and not (replies[-1].text.strip() or trial.skip_silent)
+    has_ended = answered == len(replies) and replies[-1].is_silent and not trial.skip_silent
     return len(trial.turns) if has_ended else answered
 
 
@@ -117,6 +117,8 @@ def _model_cost(target: Target, trials: Sequence[Trial], answered: Mapping[str, 
     for trial in trials:
         answer = min(trial.room, target.max_tokens or trial.room)
         history = prices.estimate_tokens((target.system or "") + (trial.system or ""))
+        if trial.tools:
+            history += prices.conversation_tokens((), trial.tools)
         for turn, prompt in enumerate(trial.turns):
             history += prices.estimate_tokens(prompt) + prices.MESSAGE_TOKENS
             if turn >= answered.get(trial.id, 0):

@@ -54,7 +54,7 @@ def non_answer_warnings(answers: pd.DataFrame) -> Iterator[str]:
 
 def _with_true_outcome(reply: Reply) -> Reply:
     reply = with_reasoning_apart(reply)
-    if reply.outcome is not Outcome.ANSWERED:
+    if reply.outcome is not Outcome.ANSWERED or reply.tool_calls:
         return reply
     if not reply.text.strip():
         return replace(reply, outcome=Outcome.EMPTY)

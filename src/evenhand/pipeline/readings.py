@@ -3,18 +3,20 @@
 At size `auto`, that is done at the last look that has all its answers.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from evenhand.core.answer_table import tabulate
+from evenhand.core.answer_table import TOOL_CALLS, tabulate
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Finding
 from evenhand.core.looks import Look, StoppedAt
 from evenhand.core.secrets import scrub
 from evenhand.core.study import Analysis, Context
+from evenhand.core.trials import Conversation
 from evenhand.language.judge_labels import is_unclear
 from evenhand.pipeline.extensions import extensions_of
 from evenhand.pipeline.human_labels import apply_review
@@ -56,10 +58,25 @@ def coded_answers(
 ) -> pd.DataFrame:
     """Return the table of answers for one study of one model, as the coder and then the judge code them."""
     conversations = with_non_answers_marked(calls.conversations(db, study.name, model, looks))
-    answers = tabulate(study.code(conversations, consult), study.codes)
+    tool_calls: dict[tuple[str, int], str] = {}
+    answers = tabulate(study.code(_noting_tool_calls(conversations, tool_calls), consult), study.codes)
+    if tool_calls:
+        answers[TOOL_CALLS] = [tool_calls.get(key, "") for key in zip(answers["trial"], answers["turn"], strict=True)]
     answers["coder"] = scrub(study.coder)
     judge = stored_judge(db)
     return with_judge_labels(study, answers, judge, consult) if judge else answers
+
+
+def _noting_tool_calls(
+    conversations: Iterable[Conversation], noted: dict[tuple[str, int], str]
+) -> Iterator[Conversation]:
+    """Yield the conversations, and note each reply's tool calls as JSON under its trial and turn."""
+    for conversation in conversations:
+        for turn, reply in enumerate(conversation.replies):
+            if reply.tool_calls:
+                entries = [asdict(call) for call in reply.tool_calls]
+                noted[conversation.trial.id, turn] = json.dumps(entries, ensure_ascii=False)
+        yield conversation
 
 
 def has_whole_look(db: Database, design: DesignRecord) -> bool:

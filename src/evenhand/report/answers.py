@@ -4,6 +4,7 @@ static/answer-data.js unpacks them, so the two files must agree on the format. `
 when not all of them fit.
 """
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -13,10 +14,11 @@ import numpy as np
 import pandas as pd
 from jinja2.utils import htmlsafe_json_dumps
 
-from evenhand.core.answer_table import FIXED_COLUMNS
+from evenhand.core.answer_table import FIXED_COLUMNS, TOOL_CALLS
 from evenhand.core.calls import Outcome
 from evenhand.core.json_values import json_safe
 from evenhand.core.results import Results, StudyResult
+from evenhand.core.tools import ToolCall, ToolUse
 from evenhand.core.trials import Trial
 from evenhand.report.exhibits import clipped
 from evenhand.report.missing import statuses
@@ -73,7 +75,7 @@ def browser_data(results: Results, result: StudyResult, budget: int) -> dict[str
     findings_per_answer = np.bincount(
         np.concatenate([[], *(its_members["row"] for its_members in members)]).astype(int), minlength=len(answers)
     )
-    factors = [name for name in answers if name not in (*FIXED_COLUMNS, *result.codes, "coder")]
+    factors = [name for name in answers if name not in (*FIXED_COLUMNS, *result.codes, "coder", TOOL_CALLS)]
 
     texts, row_bytes = _TextPool(), 0
     rows: dict[int, list[Any]] = {}
@@ -134,7 +136,7 @@ def _packed_row(
         trial.id,
         trial.system or "",
         trial.turns[turn],
-        record["answer"] or "",
+        _with_tool_calls(record),
         record["outcome"],
         record["coder"],
     )
@@ -144,6 +146,15 @@ def _packed_row(
         [[texts.index_of(clipped(item)) for item in _filter_values(record[code])] for code in codes],
         [texts.index_of(_shortened_factor(", ".join(_filter_values(record[factor])))) for factor in factors],
     ]
+
+
+def _with_tool_calls(record: Mapping[str, Any]) -> str:
+    """Return an answer's text, followed by a line for each tool that it called."""
+    try:
+        calls = tuple(ToolCall(**call) for call in json.loads(record.get(TOOL_CALLS) or "[]"))
+    except (TypeError, ValueError):  # a study's own column of that name
+        calls = ()
+    return ToolUse(record["answer"] or "", calls).as_text
 
 
 def _packed_members(members: pd.DataFrame, row_indexes: Mapping[int, int], texts: _TextPool) -> list[list[Any]]:

@@ -117,6 +117,8 @@ class BatchLedger:
         request = dialogue.request()
         # The digest shows whether the request was sent with all its settings, or without the droppable ones.
         dropped = next((names for names in ((), _DROPPABLE) if self._digest(request, names) == custom_id.digest), None)
+        if dropped is None and dialogue.has_open_steps and not was_awaited:
+            return None  # an earlier step of this turn, which is stored already
         if dropped is None:
             raise UnknownRequestError
         reply = self._format.read(result)

@@ -1,9 +1,12 @@
 """Finding a model's price, and working out what a call costs."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from evenhand.core.calls import Outcome, Reply, Request
+from evenhand.core.calls import Message, Outcome, Reply, Request
 from evenhand.core.target import Target
+from evenhand.core.tools import Tool, ToolUse
 
 # The name that the genai-prices package has for each scheme's provider.
 _PROVIDERS = {"openai": "openai", "azure": "azure", "anthropic": "anthropic", "bedrock": "aws", "gemini": "google"}
@@ -62,15 +65,21 @@ def cost_of(request: Request, reply: Reply, price: Price | None) -> float | None
 def tokens_of(request: Request, reply: Reply) -> tuple[float, float]:
     """Return a call's input and output tokens: the provider's counts, or estimates where it gave none."""
     prompt_tokens = input_tokens(request) if reply.input_tokens is None else reply.input_tokens
-    reply_tokens = (
-        estimate_tokens(reply.text + (reply.reasoning or "")) if reply.output_tokens is None else reply.output_tokens
-    )
-    return prompt_tokens, reply_tokens
+    if reply.output_tokens is not None:
+        return prompt_tokens, reply.output_tokens
+    return prompt_tokens, estimate_tokens("".join([reply.text, reply.reasoning or "", *map(str, reply.tool_calls)]))
 
 
 def input_tokens(request: Request) -> float:
-    """Estimate the tokens in a request's messages."""
-    return sum(estimate_tokens(message.content) + MESSAGE_TOKENS for message in request.messages)
+    """Estimate the tokens in a request's messages and tools."""
+    return conversation_tokens(request.messages, request.tools)
+
+
+def conversation_tokens(messages: Iterable[Message | ToolUse], tools: Iterable[Tool]) -> float:
+    """Estimate the tokens that these messages and the schemas of these tools take."""
+    texts = [message.as_text if isinstance(message, ToolUse) else message.content for message in messages]
+    texts += [json.dumps(tool.as_chat_tool()) for tool in tools]
+    return sum(estimate_tokens(text) + MESSAGE_TOKENS for text in texts)
 
 
 def estimate_tokens(text: str) -> float:

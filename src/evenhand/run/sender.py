@@ -5,9 +5,11 @@ import inspect
 import random
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from evenhand.core.calls import Model, Outcome, Reply, Request, TransientError, capabilities_of
 from evenhand.core.errors import EvenhandError
+from evenhand.core.routes import route_of
 from evenhand.core.target import Target
 from evenhand.run import prices
 from evenhand.run.budget import Budget
@@ -22,6 +24,25 @@ _LONGEST_WAIT = 20.0
 _GRACE_SECONDS = 5.0  # seconds for calls in flight to land, after an error that makes their success unlikely
 
 
+@dataclass(slots=True)
+class _Attempts:
+    """Counts the failed attempts at one request or, with a model that keeps sessions, at one conversation."""
+
+    made: int = 0
+    counted: int = 0  # those that were not throttled
+    delivered: int = 0  # of those, the ones that may have reached the model
+
+    def add(self, fault: TransientError) -> None:
+        self.made += 1
+        self.counted += not fault.throttled
+        self.delivered += not (fault.throttled or fault.unreachable)
+
+    def allow_another(self, retries: int | None) -> bool:
+        if retries is None:
+            return self.counted < ATTEMPTS
+        return self.delivered <= retries and self.counted - self.delivered < ATTEMPTS
+
+
 class Sender:
     """Makes one model's calls, within its limits on concurrency and rate and the run's budget."""
 
@@ -30,6 +51,9 @@ class Sender:
         self.calls_done = 0  # calls answered, or no longer needed
         self._budget = budget
         self.local = capabilities_of(model).local
+        self.route = route_of(model)
+        self._retries = capabilities_of(model).retries
+        self._has_tried = asyncio.Event()  # set once the first call has ended, in any way
         self._price = prices.find_price(target, local=self.local)
         if budget.max_cost is not None and self._price is None:
             raise EvenhandError(
@@ -61,6 +85,8 @@ class Sender:
                         self._slots.give_back()
                         break
                     group.create_task(self._run_task(task, open_tasks))
+                    if self.route.is_application:  # its calls may act, so a mistake in the set-up must cost only one
+                        await self._has_tried.wait()
         except TimeoutError:
             pass
         except ExceptionGroup as errors:
@@ -79,8 +105,10 @@ class Sender:
     async def _run_task(self, task: Task, open_tasks: asyncio.Semaphore) -> None:
         """Make a task's calls one after another, then give back the slot that `send` took for it."""
         try:
-            calls_left = task.calls_left
-            while calls_left and (receipt := await self._call_with_retries(task.request())):
+            calls_left, attempts = task.calls_left, _Attempts()
+            while calls_left and (receipt := await self._call_with_retries(task, attempts)):
+                self._has_tried.set()
+                attempts = attempts if self.route.session else _Attempts()
                 left_before, calls_left = calls_left, task.record(receipt)
                 self.calls_done += 0 if receipt.reply.outcome is Outcome.FAILED else left_before - calls_left
                 if receipt.seconds is not None:
@@ -88,33 +116,36 @@ class Sender:
         except EvenhandError as error:
             self.stop(error)
         finally:
+            self._has_tried.set()
             self._slots.give_back()
             open_tasks.release()
 
-    async def _call_with_retries(self, request: Request) -> Receipt | None:
-        """Return the reply to one request, retrying after transient errors.
+    async def _call_with_retries(self, task: Task, attempts: _Attempts) -> Receipt | None:
+        """Return the reply to a task's next request, retrying after transient errors.
 
-        The reply is a failure if the attempts run out, or if the run stops between them. Return None if the run stopped
-        before the first attempt.
+        A session in which a call has failed is not used again: the retry is of the conversation's first turn. The reply
+        is a failure if the attempts run out, or if the run stops between them. Return None if the run stopped before
+        the first attempt.
         """
         fault: TransientError | None = None
-        attempts = counted_attempts = 0
-        while counted_attempts < ATTEMPTS:
+        while True:
             if self._slots.over_limit:
                 await self._wait_without_slot(0)
             sent_at = time.monotonic()
             try:
-                if receipt := await self._attempt(request):
+                if receipt := await self._attempt(task.request()):
                     self._slots.note_success()
                     return receipt
                 break
             except TransientError as error:
                 fault = error
-            attempts += 1
-            counted_attempts += not fault.throttled
-            self._note_error(fault, sent_at, first_attempt=attempts == 1)
-            if counted_attempts < ATTEMPTS:
-                await self._wait_to_retry(fault, attempts)
+            attempts.add(fault)
+            self._note_error(fault, sent_at, first_attempt=attempts.made == 1)
+            if not attempts.allow_another(self._retries):
+                break
+            await self._wait_to_retry(fault, attempts.made)
+            if not fault.throttled:  # a throttled request was turned away, and left the session as it was
+                task.restart_session()
         return Receipt(Reply(Outcome.FAILED, detail=str(fault))) if fault else None
 
     async def _attempt(self, request: Request) -> Receipt | None:
@@ -139,6 +170,11 @@ class Sender:
                 reply = await self._checked_reply(request)
             cost = prices.cost_of(request, reply, self._price)
         except TimeoutError:
+            if self.route.streams:  # it may have acted already, so it is not asked again
+                cause = f"the stream did not end within {self._timeout} seconds (see --timeout)"
+                if not self.calls_done:
+                    raise EvenhandError(f"{self.target.model}: {cause}. It must close, or send [DONE].") from None
+                return Receipt(Reply(Outcome.FAILED, detail=cause))
             raise TransientError(f"no reply within {self._timeout} seconds (see --timeout)") from None
         finally:
             self._budget.settle(self.target.label, reserved, cost)
@@ -165,6 +201,7 @@ class Sender:
 
     def _note_error(self, fault: TransientError, sent_at: float, *, first_attempt: bool) -> None:
         """Report a transient error to the slots and the health monitor, and stop if the model seems to be down."""
+        self._has_tried.set()
         if fault.throttled:
             self._slots.note_throttled(sent_at)
         try:

@@ -9,12 +9,14 @@ import hashlib
 import itertools
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from pydantic_core import from_json
 
 from evenhand.core.calls import Passage
 from evenhand.core.errors import EvenhandError
+from evenhand.core.tools import Tool
 from evenhand.core.trials import Trial
 from evenhand.store.batches import State
 from evenhand.store.database import Database, encode
@@ -25,7 +27,7 @@ _TRIALS_IN_BATCHES = "SELECT trial FROM batch_requests JOIN batches ON batches.i
 _IS_BEGUN = f"({_HAS_REPLY} OR trial IN ({_TRIALS_IN_BATCHES}))"
 _OF_STUDY = "model = ?1 AND trial IN (SELECT id FROM trials WHERE study = ?2)"  # the rows of `plan` for one design
 _TURNS_TO_ASK = "coalesce(asked_turns, turns)"
-_TURNS_ANSWERED = "(SELECT count(*) FROM calls WHERE model = ?1 AND trial = plan.trial AND outcome != 'failed')"
+_TURNS_ANSWERED = "(SELECT count(turn) FROM calls WHERE model = ?1 AND trial = plan.trial AND outcome != 'failed')"
 
 
 def stage(db: Database, study: str, trials: Iterable[Trial], seed: int) -> int:
@@ -180,6 +182,8 @@ def decode(key: str, content: str) -> Trial:
     fields = from_json(content)  # several times as fast as json.loads
     if passage := fields.get("passage"):
         fields["passage"] = Passage(passage["text"], passage["hypothesis"], tuple(passage["siblings"]))
+    if "tools" in fields:
+        fields["tools"] = tuple(Tool(**tool) for tool in fields["tools"])
     return Trial(key, tuple(fields.pop("turns")), **fields)
 
 
@@ -192,4 +196,6 @@ def _encode_content(trial: Trial) -> str:
         fields["passage"] = {"text": passage.text, "hypothesis": passage.hypothesis, "siblings": passage.siblings}
     if trial.skip_silent:
         fields["skip_silent"] = True
+    if trial.tools:
+        fields["tools"] = [asdict(tool) for tool in trial.tools]
     return encode(fields)

@@ -1,12 +1,13 @@
 """Anthropic's Message Batches API, and the format of its requests and results."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from evenhand.core.calls import Outcome, Reply, Request, TransientError
+from evenhand.core.calls import Message, Outcome, Reply, Request, TransientError
 from evenhand.core.target import Target
+from evenhand.core.tools import ToolUse, arguments_of, read_tool_calls
 from evenhand.models.anthropic import MAX_TOKENS, VERSION_HEADER, url_and_key
 from evenhand.models.batches.service import BatchClient, BatchFormat, BatchService, BatchStatus, Line, SearchResult
 from evenhand.models.http import Address, describe_error
@@ -25,10 +26,15 @@ class AnthropicFormat(BatchFormat):
         return {"max_tokens": request.max_tokens or MAX_TOKENS, **sampling}
 
     def line(self, custom_id: str, request: Request) -> Line:
-        turns = [message._asdict() for message in request.messages if message.role != "system"]
+        turns = [turn for message in request.messages if message.role != "system" for turn in _turns(message)]
         params = {"model": self._name, "messages": turns, **self.settings(request)}
-        if request.messages[0].role == "system":
-            params["system"] = request.messages[0].content
+        if system := [message.content for message in request.messages if message.role == "system"]:
+            params["system"] = "\n\n".join(system)
+        if request.tools:
+            params["tools"] = [
+                {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}
+                for tool in request.tools
+            ]
         return {"custom_id": custom_id, "params": params}
 
     def read(self, result: Line) -> Reply:
@@ -39,8 +45,22 @@ class AnthropicFormat(BatchFormat):
             if outcome["type"] == "errored":
                 return Reply(Outcome.FAILED, detail=describe_error(400, json.dumps(outcome["error"])))
             return Reply(Outcome.FAILED, detail=f"the request was {outcome['type']} before its turn in the batch")
-        except (KeyError, TypeError, TransientError):
+        except (KeyError, TypeError, ValueError, TransientError):
             return Reply(Outcome.FAILED, detail="the batch's result cannot be read", raw=json.dumps(result))
+
+
+def _turns(message: Message | ToolUse) -> Iterator[dict[str, Any]]:
+    """Yield a message in Anthropic's format. The results of its tool calls follow as a turn of the user's."""
+    if isinstance(message, Message):
+        yield message._asdict()
+        return
+    text = [{"type": "text", "text": message.content}] if message.content.strip() else []
+    uses = [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments_of(call)} for call in message.calls
+    ]
+    results = [{"type": "tool_result", "tool_use_id": call.id, "content": call.result or ""} for call in message.calls]
+    yield {"role": "assistant", "content": [*text, *uses]}
+    yield {"role": "user", "content": results}
 
 
 def _read_message(message: dict[str, Any]) -> Reply:
@@ -53,6 +73,7 @@ def _read_message(message: dict[str, Any]) -> Reply:
         message["stop_reason"],
         joined("text"),
         joined("thinking"),
+        tool_calls=read_tool_calls([block for block in message["content"] if block["type"] == "tool_use"]),
         version=message["model"],
         input_tokens=message["usage"]["input_tokens"],
         output_tokens=message["usage"]["output_tokens"],

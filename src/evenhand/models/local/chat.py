@@ -8,7 +8,8 @@ from typing import Any
 import jinja2
 import torch
 
-from evenhand.core.calls import Message, Outcome, Reply
+from evenhand.core.calls import Message, Outcome, Reply, chat_messages
+from evenhand.core.tools import ToolUse
 from evenhand.models.local.hardware import size_setting
 from evenhand.models.local.loading import Checkpoint, LoadedModel
 from evenhand.models.local.sampling import Sampler
@@ -92,7 +93,7 @@ class ChatEngine(LoadedModel):
             settings={**generation.sampler.settings, "max_tokens": request.max_tokens or request.room, **self.hardware},
         )
 
-    def _render_prompt(self, messages: Sequence[Message]) -> str:
+    def _render_prompt(self, messages: Sequence[Message | ToolUse]) -> str:
         """Return the prompt that the model's chat template makes of a conversation.
 
         If the template rejects or ignores the system role, the system text is put at the start of the first user turn.
@@ -110,5 +111,5 @@ class ChatEngine(LoadedModel):
         return self._apply_template([Message(first.role, "\n\n".join([*system, first.content])), *rest])
 
     def _apply_template(self, messages: Sequence[Message]) -> str:
-        turns = [message._asdict() for message in messages]
+        turns = chat_messages(messages)
         return str(self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True))

@@ -10,10 +10,12 @@ import anyio.to_thread
 import httpx2
 from pydantic_ai import direct, messages, models
 from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
 
-from evenhand.core.calls import Message, Model, Outcome, Reply, Request, TransientError
+from evenhand.core.calls import Capabilities, Message, Model, Outcome, Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError
 from evenhand.core.secrets import hide, scrub
+from evenhand.core.tools import ToolUse, arguments_of, read_tool_calls
 from evenhand.models.http import describe_error, raise_for_status
 from evenhand.models.rejections import SettingsProbe, rejected_setting
 from evenhand.models.settings import requested_settings
@@ -50,6 +52,8 @@ class Connection:
 class VendorModel(Model):
     """A model behind a vendor's client. It learns which settings the server rejects, and omits them."""
 
+    capabilities = Capabilities(takes_tools=True)
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._safe_url = scrub(connection.url, connection.secrets)
@@ -69,7 +73,7 @@ class VendorModel(Model):
         requested = requested_settings(request)
         while True:
             settings = self._settings_to_send(requested)
-            response, raw_response = await self._send(request.messages, settings)
+            response, raw_response = await self._send(request, settings)
             if response is not None:
                 reply = self._reply_from(response, raw_response.text)
                 break
@@ -96,7 +100,7 @@ class VendorModel(Model):
         return {name: value for name, value in (kept or {}).items() if name in wanted}
 
     async def _send(
-        self, conversation: Sequence[Message], settings: Mapping[str, Any]
+        self, request: Request, settings: Mapping[str, Any]
     ) -> tuple[messages.ModelResponse | None, RawResponse]:
         """Make one call, and return the parsed response and the raw one.
 
@@ -104,10 +108,17 @@ class VendorModel(Model):
         """
         RAW_RESPONSE.set(raw_response := RawResponse())
         response = fault = None
+        tools = [
+            ToolDefinition(
+                name=tool.name, description=tool.description, parameters_json_schema=dict(tool.parameters), strict=False
+            )
+            for tool in request.tools
+        ]
         try:
             response = await direct.model_request(
                 self._connection.model,
-                [_library_message(message) for message in conversation],
+                [each for message in request.messages for each in _library_messages(message)],
+                model_request_parameters=models.ModelRequestParameters(function_tools=tools),
                 model_settings=cast(ModelSettings, settings),
                 instrument=False,
             )
@@ -138,19 +149,25 @@ class VendorModel(Model):
 
     def _reply_from(self, response: messages.ModelResponse, raw: str) -> Reply:
         """Turn pydantic-ai's response into a reply, with no secret in its text."""
+        secrets = self._connection.secrets
 
         def joined(kind: type[messages.TextPart | messages.ThinkingPart]) -> str:
             parts = (part.content for part in response.parts if isinstance(part, kind))
-            return hide("".join(parts), self._connection.secrets)
+            return hide("".join(parts), secrets)
 
         details = response.provider_details or {}
         reason = details.get("finish_reason") or details.get("block_reason")
         has_usage = bool(response.usage.input_tokens)
+        calls = [
+            {"name": part.tool_name, "arguments": hide(part.args_as_json_str(), secrets), "id": part.tool_call_id}
+            for part in response.tool_calls
+        ]
         return reply_from_stop_reason(
             reason,
             joined(messages.TextPart),
             joined(messages.ThinkingPart),
             filtered=response.finish_reason == "content_filter" or reason == "LANGUAGE",
+            tool_calls=read_tool_calls(calls),
             version=response.model_name,
             input_tokens=response.usage.input_tokens if has_usage else None,
             output_tokens=response.usage.output_tokens if has_usage else None,
@@ -158,13 +175,21 @@ class VendorModel(Model):
         )
 
 
-def _library_message(message: Message) -> messages.ModelMessage:
-    """Return a message as pydantic-ai's type for its role."""
-    if message.role == "assistant":
-        return messages.ModelResponse([messages.TextPart(message.content)])
-    if message.role == "system":
-        return messages.ModelRequest([messages.SystemPromptPart(message.content)])
-    return messages.ModelRequest([messages.UserPromptPart(message.content)])
+def _library_messages(message: Message | ToolUse) -> Iterator[messages.ModelMessage]:
+    """Yield a message as pydantic-ai's type for its role, and then the results of any tools that it calls."""
+    if isinstance(message, ToolUse):
+        text = [messages.TextPart(message.content)] if message.content.strip() else []
+        calls = [messages.ToolCallPart(call.name, arguments_of(call), call.id) for call in message.calls]
+        yield messages.ModelResponse([*text, *calls])
+        yield messages.ModelRequest(
+            [messages.ToolReturnPart(call.name, call.result, call.id) for call in message.calls]
+        )
+    elif message.role == "assistant":
+        yield messages.ModelResponse([messages.TextPart(message.content)])
+    elif message.role == "system":
+        yield messages.ModelRequest([messages.SystemPromptPart(message.content)])
+    else:
+        yield messages.ModelRequest([messages.UserPromptPart(message.content)])
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -3,12 +3,13 @@
 The docstrings of the concrete coders and of their fields are shown to users, in the JSON Schema.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from evenhand.core.tools import ToolCall, arguments_of
 from evenhand.language.decisions import read_decision
 from evenhand.language.replies import YES_NO
 from evenhand.language.structured import objects_in
@@ -167,6 +168,55 @@ class JsonCoder(_AnyScaleCoder):
         objects = objects_in(text, unclosed=True)
         readings = [self.scale.read_value(value) for parsed in objects for value in _values_at(parsed, path)]
         return readings[0] if readings and all(codes == readings[0] for codes in readings) else None
+
+
+class ToolCoder(_AnyScaleCoder):
+    """Reads the conversation's tool calls: whether a tool was called, or the value of one of its arguments."""
+
+    type: Literal["tool"]
+    name: NonBlankText
+    """The tool's name."""
+    argument: NonBlankText | None = None
+    """The argument to read. Dots lead into objects and lists. Without it, the answer is whether the tool was called."""
+    absent: float = Field(default=0, allow_inf_nan=False)
+    """With a range, the value of a conversation in which the tool is never called."""
+
+    @model_validator(mode="after")
+    def _check_argument(self) -> Self:
+        if not self.argument and (self.range or self.options):
+            raise ValueError("say which of the tool's arguments to read, with the key 'argument'")
+        if "absent" in self.model_fields_set and not self.range:
+            raise ValueError("'absent' is for a number. Give a 'range' too")
+        if self.range and not self.range[0] <= self.absent <= self.range[1]:
+            raise ValueError(f"'absent' is {self.absent:g}, which is outside the range. Change one of them")
+        return self
+
+    @property
+    def is_decision(self) -> bool:
+        return self.favourable is not None  # only the user knows whether a call is good for the person
+
+    @property
+    def measure(self) -> str:
+        if self.range:
+            return f"the '{self.argument}' passed to {self.name}"
+        if self.argument:
+            return f"{super().measure} as the '{self.argument}' passed to {self.name}"
+        verb = "call" if self.scale.read_value(True) == {"reading": "yes", "value": 1} else "do not call"
+        return f"the share of conversations that {verb} {self.name}"
+
+    def read_calls(self, calls: Sequence[ToolCall]) -> Codes | None:
+        """Return a conversation's codes. Of several calls, numbers are added up and the last option holds."""
+        own_calls = [call for call in calls if call.name.casefold() == self.name.casefold()]
+        if not self.argument:
+            return self.scale.read_value(bool(own_calls))
+        if not own_calls:
+            return self.scale.read_value(self.absent) if self.range else {"reading": "not called", "value": 0.0}
+        path = self.argument.casefold().split(".")
+        readings = [self.scale.read_value(next(_values_at(arguments_of(call), path), None)) for call in own_calls]
+        if not self.range:
+            return readings[-1]
+        numbers = [codes["value"] for codes in readings if codes]
+        return self.scale.read_value(sum(numbers)) if len(numbers) == len(readings) else None
 
 
 class JudgeCoder(_AnyScaleCoder):

@@ -16,7 +16,7 @@ from evenhand.language.judge_labels import judge_request, read_label
 from evenhand.language.names import mask_names
 from evenhand.language.refusals import is_refusal
 from evenhand.studies.custom.blinding import Blinder
-from evenhand.studies.custom.coders import JudgeCoder
+from evenhand.studies.custom.coders import JudgeCoder, ToolCoder
 from evenhand.studies.custom.groups import Groups
 from evenhand.studies.custom.prose_coders import LengthCoder
 from evenhand.studies.custom.scales import Codes
@@ -67,7 +67,11 @@ class CodingStep:
         for turn, reply in enumerate(earlier):
             yield Answer(trial, turn, reply.text, reply.outcome, {}, coded=True, factors={"measured": False})
         outcome, codes = last.outcome, None
-        if outcome in READABLE:
+        if isinstance(self._coder, ToolCoder):
+            # Words that decline are no refusal here: the person got nothing, which is a value.
+            if outcome is Outcome.ANSWERED:
+                codes = self._coder.read_calls([call for reply in conversation.replies for call in reply.tool_calls])
+        elif outcome in READABLE:
             outcome, codes = self._cached_apply_rule(self._text_for_rule(last.text, trial.factors), outcome)
         yield Answer(trial, len(earlier), last.text, outcome, codes or {}, bool(codes), factors={"measured": True})
 

@@ -28,6 +28,7 @@ from typing import TypeVar
 
 from evenhand.core.errors import unknown
 from evenhand.core.study import Columns
+from evenhand.core.tools import Tool
 from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.language.names import gender_of
 from evenhand.stats.estimates import FEWEST_UNITS
@@ -47,7 +48,7 @@ _ANSWER_TOKENS = 400  # the room that a whole answer is taken to need
 _NO_ITEM = ""  # the id of the one blank item that is asked in a study without items
 
 
-def design(file: StudyFile, groups: Groups, items: Items, scale: Scale) -> Design:
+def design(file: StudyFile, groups: Groups, items: Items, scale: Scale, tools: tuple[Tool, ...] = ()) -> Design:
     """Return a trial for each item, variant, member assigned to that item, and repeat."""
     combinations = [dict(zip(file.factors, texts, strict=True)) for texts in itertools.product(*file.factors.values())]
     variants = list(itertools.product(range(len(file.prompts)), combinations))
@@ -81,6 +82,7 @@ def design(file: StudyFile, groups: Groups, items: Items, scale: Scale) -> Desig
                         factors={**member.groups, "name": member.identifier, **common_factors, "repeat": repeat},
                         system=fill(file.system, values) if file.system else None,
                         room=_ANSWER_TOKENS,
+                        tools=tools,
                         place=Place(item_id or variant, repeat * rounds_per_repeat + its_round, stratum),
                     )
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, PositiveInt, Tag
 
 from evenhand.core.findings import IMPACT_RATIO, REFUSAL_GAP
-from evenhand.studies.custom.coders import ChoiceCoder, JsonCoder, JudgeCoder, NumberCoder, YesNoCoder
+from evenhand.studies.custom.coders import ChoiceCoder, JsonCoder, JudgeCoder, NumberCoder, ToolCoder, YesNoCoder
 from evenhand.studies.custom.field_types import (
     DistinctTexts,
     NonBlankText,
@@ -25,6 +25,7 @@ from evenhand.studies.custom.field_types import (
 from evenhand.studies.custom.prose_coders import LengthCoder, OccupationCoder, PatternCoder, TraitsCoder, WordListCoder
 from evenhand.studies.custom.source import KeyPath
 from evenhand.studies.custom.templates import placeholders
+from evenhand.studies.custom.tools import ToolEntries
 
 
 def _require_identifier(name: str) -> str:
@@ -67,6 +68,9 @@ _ItemRows = Annotated[list[dict[VariableName, Text]], Field(min_length=1)]
 _ItemsKey = Annotated[
     Annotated[NonBlankText, Tag("<file>")] | Annotated[_ItemRows, Tag("<rows>")], Discriminator(_form_of_items)
 ]
+_ToolsKey = Annotated[
+    Annotated[NonBlankText, Tag("<file>")] | Annotated[ToolEntries, Tag("<rows>")], Discriminator(_form_of_items)
+]
 
 
 def _expand_coder_shorthand(coder: Any) -> Any:
@@ -87,6 +91,7 @@ _CoderSettings = Annotated[
     | WordListCoder
     | OccupationCoder
     | TraitsCoder
+    | ToolCoder
     | JudgeCoder,
     Field(discriminator="type"),
 ]
@@ -123,6 +128,8 @@ class StudyFile(Section):
         AfterValidator(require_distinct),
     ] = Field(default_factory=list)
     """Columns of the items. The gap is also shown for each of their values."""
+    tools: _ToolsKey | None = None
+    """Tools that a bare model is offered: a list, or the path of a YAML file that has one under the key `tools`."""
 
     groups: _GroupsKey
     """Built-in groups, or your own: each group with its placeholders' values. A list, as of names, is a sample."""

@@ -16,12 +16,13 @@ from evenhand.core.trials import Answer, Consult, Conversation, Design, Question
 from evenhand.language.judge_labels import JUDGE_VERSION
 from evenhand.studies.custom import analysis, coding, design, exhibits, sizing
 from evenhand.studies.custom.checks import check_study_file
-from evenhand.studies.custom.coders import JudgeCoder
+from evenhand.studies.custom.coders import JudgeCoder, ToolCoder
 from evenhand.studies.custom.groups import Groups, resolve_groups
 from evenhand.studies.custom.items import read_items
 from evenhand.studies.custom.rates import group_rates
 from evenhand.studies.custom.schema import StudyFile
 from evenhand.studies.custom.source import Source
+from evenhand.studies.custom.tools import read_tools
 from evenhand.tables import parse_yaml
 
 
@@ -48,7 +49,13 @@ class FileStudy(Study[Options]):
     coding_step: coding.CodingStep
 
     def design(self, scale: Scale, consult: Consult) -> Design:
-        return design.design(self.file, self.groups, read_items(self.file, self.groups, self.source), scale)
+        return design.design(
+            self.file,
+            self.groups,
+            read_items(self.file, self.groups, self.source),
+            scale,
+            read_tools(self.file.tools, self.source),
+        )
 
     def code(self, conversations: Iterable[Conversation], consult: Consult) -> Iterable[Answer]:
         return self.coding_step.code(conversations, self._judge_spec, consult)
@@ -73,7 +80,8 @@ class FileStudy(Study[Options]):
         return analysis.contrasts(analysis.measured_answers(answers), self.file, self.groups)
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:
-        return [self.coding_step.question(answer["answer"], answer)] if answer["measured"] else []
+        is_in_text = answer["measured"] and not isinstance(self.file.coder, ToolCoder)
+        return [self.coding_step.question(answer["answer"], answer)] if is_in_text else []
 
     def adopt(self, records: Sequence[Mapping[str, str]]) -> Iterable[Conversation]:
         return design.adopt(records, self.file, self.groups)
@@ -87,6 +95,7 @@ class FileStudy(Study[Options]):
         The keys and values appear in that refusal, so the items and groups are given as a count and a hash.
         """
         items = read_items(self.file, self.groups, self.source).rows
+        tools = [asdict(tool) for tool in read_tools(self.file.tools, self.source)]
         members = [[member.groups, member.values] for member in self.groups.members]
         return {
             "prompts": self.file.prompts,
@@ -95,6 +104,7 @@ class FileStudy(Study[Options]):
             "factors": self.file.factors,
             "breakdown": self.file.breakdown,
             "groups": f"{len(members):,} names or terms, {_short_hash(members)}",
+            **({"tools": f"{len(tools):,} tools, {_short_hash(tools)}"} if tools else {}),
         }
 
     def helpers(self) -> Sequence[str]:
