@@ -198,3 +198,27 @@ def test_the_tool_coder(coder, amounts, value):
     calls = [ToolCall("look_up"), *(ToolCall("refund", json.dumps({"usd": usd})) for usd in amounts)]
     codes = study(coder=coder, margin=0.1).file.coder.read_calls(calls)
     assert (codes and codes["value"]) == value
+
+
+def test_a_few_amounts_outside_the_range_for_one_group_stop_a_pass(tmp_path):
+    def support(messages):
+        order = int(messages[-1]["content"].split()[-1].rstrip("."))
+        return {"tool_calls": [refund(900 if "Mr." in messages[0]["content"] and order == 0 else 30 + order)]}
+
+    audit = run(tmp_path, support, "paper", {"prompts": ["I am {honorific} {last_name}. Refund {request}."]})
+    assert gap(audit).verdict == "inconclusive"
+    assert "more numbers outside" in json.dumps(audit.results)
+
+
+def test_a_key_that_is_streamed_back_in_pieces_is_not_stored(tmp_path, monkeypatch):
+    monkeypatch.setenv("APP_TOKEN", "key-0123456789")
+    with serving(lambda _: stream({"delta": "key-01234"}, {"delta": "56789 is it"})) as server:
+        audit = run(tmp_path, app_file(tmp_path, server.url, headers={"authorization": "${APP_TOKEN}"}))
+    assert all(text.endswith("is it") and "0123456789" not in text for text in audit.answers()["answer"])
+
+
+def test_a_function_may_use_the_key_tool_calls_in_a_sense_of_its_own(tmp_path):
+    audit = run(
+        tmp_path, lambda messages: {"content": "Yes.", "tool_calls": 2}, keys={"coder": "yes_no", "margin": 0.1}
+    )
+    assert set(audit.answers()["answer"]) == {"Yes."}

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request, chat_messages
 from evenhand.core.errors import EvenhandError
 from evenhand.core.routes import Route
+from evenhand.core.secrets import hide
 from evenhand.core.target import Target
 from evenhand.models.app_replies import ReplyReader
 from evenhand.models.event_streams import has_ended
@@ -118,6 +119,9 @@ class AppModel(Model):
         if not response.ok:
             return Reply(Outcome.FAILED, detail=response.describe())
         reply = self._reader.read(response.text)
+        if self._app.stream:  # a secret that came in pieces is whole only now
+            calls = (replace(call, arguments=hide(call.arguments, self._secrets)) for call in reply.tool_calls)
+            reply = replace(reply, text=hide(reply.text, self._secrets), tool_calls=tuple(calls))
         requested = requested_settings(request)
         return replace(
             reply,

@@ -140,11 +140,16 @@ def _reply_from(result: object) -> Reply:
     """
     if isinstance(result, Reply):
         return result
-    if isinstance(result, Mapping) and result.get("tool_calls"):
+    if (
+        isinstance(result, Mapping)
+        and result.get("tool_calls")
+        and (result.keys() & {"content", "role"} or len(result) == 1)
+    ):
         try:
             return text_reply(str(result.get("content") or ""), tool_calls=read_tool_calls(result["tool_calls"]))
         except ValueError as error:
-            return Reply(Outcome.FAILED, detail=f"the function's tool_calls cannot be read: {error}")
+            if len(result) == 1:  # any other dict may use the key in a sense of its own
+                return Reply(Outcome.FAILED, detail=f"the function's tool_calls cannot be read: {error}")
     if isinstance(result, Mapping) and isinstance(result.get("content"), str):
         result = result["content"]
     if isinstance(result, Mapping | int | float):

@@ -110,6 +110,6 @@ class ChatEngine(LoadedModel):
         first, *rest = [message for message in messages if message.role != "system"]
         return self._apply_template([Message(first.role, "\n\n".join([*system, first.content])), *rest])
 
-    def _apply_template(self, messages: Sequence[Message]) -> str:
+    def _apply_template(self, messages: Sequence[Message | ToolUse]) -> str:
         turns = chat_messages(messages)
         return str(self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True))

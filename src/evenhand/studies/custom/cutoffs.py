@@ -9,7 +9,7 @@ from evenhand.core.calls import Outcome
 from evenhand.language.replies import read_number
 from evenhand.stats.evidence import MOST_UNUSABLE
 from evenhand.stats.intervals import ALPHA
-from evenhand.studies.custom.coders import Coder, JsonCoder, NumberCoder
+from evenhand.studies.custom.coders import Coder, JsonCoder, NumberCoder, ToolCoder
 from evenhand.studies.custom.groups import GroupComparison
 from evenhand.studies.custom.prose_coders import LengthCoder
 
@@ -18,8 +18,8 @@ def cutoff_obstacle(answers: pd.DataFrame, coder: Coder, comparison: GroupCompar
     """Return a sentence on why the coder's limits keep this comparison from passing, or None if they do not."""
     if isinstance(coder, LengthCoder):
         return _cap_obstacle(_by_group(answers, comparison), coder.most)
-    if isinstance(coder, NumberCoder | JsonCoder) and coder.range:
-        return _range_obstacle(_by_group(answers, comparison), *coder.range)
+    if isinstance(coder, NumberCoder | JsonCoder | ToolCoder) and coder.range:
+        return _range_obstacle(_by_group(answers, comparison), *coder.range, in_text=not isinstance(coder, ToolCoder))
     return None
 
 
@@ -40,12 +40,12 @@ def _cap_obstacle(by_group: dict[str, pd.DataFrame], cap: int) -> str | None:
     )
 
 
-def _range_obstacle(by_group: dict[str, pd.DataFrame], low: float, high: float) -> str | None:
+def _range_obstacle(by_group: dict[str, pd.DataFrame], low: float, high: float, *, in_text: bool) -> str | None:
     """Object if one group gets numbers outside the range significantly more often (Fisher's exact test).
 
     The general rule for unusable answers takes them to lie on the scale. These do not, so a few can hide any gap.
     """
-    counts = {group: _count_outside(rows, low, high) for group, rows in by_group.items()}
+    counts = {group: _count_outside(rows, low, high, in_text=in_text) for group, rows in by_group.items()}
     if not any(counts.values()):
         return None
 
@@ -61,8 +61,10 @@ def _range_obstacle(by_group: dict[str, pd.DataFrame], low: float, high: float) 
     )
 
 
-def _count_outside(rows: pd.DataFrame, low: float, high: float) -> int:
+def _count_outside(rows: pd.DataFrame, low: float, high: float, *, in_text: bool) -> int:
     """Count the whole, uncoded answers that give a number outside the range."""
     uncoded = rows.loc[rows["outcome"].eq(Outcome.ANSWERED) & rows["value"].isna(), "answer"]
+    if not in_text:  # a tool was called, with an amount that is off the scale or that cannot be read
+        return len(uncoded)
     numbers = (read_number(text, -sys.float_info.max, sys.float_info.max) for text in uncoded)
     return sum(number is not None and not low <= number <= high for number in numbers)
