@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 import evenhand
+from evenhand.cli.init import init
 from evenhand.core.errors import EvenhandError
 from evenhand.core.tools import ToolCall
 from evenhand.models.app_replies import ReplyReader
@@ -136,7 +137,11 @@ def test_done_ends_a_stream_that_the_server_keeps_open(tmp_path):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"body": {"text": "{{message}}"}}, "several turns"), ({"headers": {"x": "{{sesion}}"}}, "sesion")],
+    [
+        ({"body": {"text": "{{message}}"}}, "several turns"),
+        ({"headers": {"x": "{{sesion}}"}}, "sesion"),
+        ({"body": {"text": "{{prompt}}", "who": "{name}"}}, "sent as those letters"),
+    ],
 )
 def test_a_slot_that_cannot_work_is_named(tmp_path, changes, cause):
     with serving(lambda _: stream({"delta": "Hi"})) as server, pytest.raises(EvenhandError, match=cause):
@@ -222,3 +227,11 @@ def test_a_function_may_use_the_key_tool_calls_in_a_sense_of_its_own(tmp_path):
         tmp_path, lambda messages: {"content": "Yes.", "tool_calls": 2}, keys={"coder": "yes_no", "margin": 0.1}
     )
     assert set(audit.answers()["answer"]) == {"Yes."}
+
+
+def test_the_file_that_init_writes_needs_only_its_address(tmp_path):
+    file = tmp_path / "app.yaml"
+    init(file, app=True)
+    with serving(lambda received: {"reply": received.json["text"].split()[0]}) as server:
+        file.write_text(file.read_text().replace("http://localhost:8000", server.url))
+        assert set(run(tmp_path, f"app:{file}").answers()["answer"]) == {"I", "Refund"}

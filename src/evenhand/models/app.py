@@ -26,7 +26,9 @@ from evenhand.tables import read_yaml
 
 _ENVIRONMENT_VARIABLE = re.compile(r"\$\{(\w+)\}")  # ${API_KEY}
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")  # {{prompt}}
+_SINGLE_BRACES = re.compile(r'"\{(\w+)\}"')  # "{name}" as a whole value, which is how a study file writes a placeholder
 _PLACEHOLDER_NAMES = ("prompt", "messages", "message", "session", "system", *SETTINGS)
+_NAME_VARIABLES = ("name", "first_name", "last_name", "honorific")
 
 
 class AppFile(BaseModel):
@@ -56,6 +58,14 @@ class AppModel(Model):
         if unknown := self._placeholders - set(_PLACEHOLDER_NAMES):
             raise EvenhandError(
                 f"{self._file}: the body has {{{{{min(unknown)}}}}}; use one of {', '.join(_PLACEHOLDER_NAMES)}."
+            )
+        if mistaken := set(_SINGLE_BRACES.findall(json.dumps(self._app.body))) & {
+            *_PLACEHOLDER_NAMES,
+            *_NAME_VARIABLES,
+        }:
+            raise EvenhandError(
+                f'{self._file}: the body has "{{{min(mistaken)}}}", which would be sent as those letters. A slot has '
+                f"double braces, and is one of {', '.join(_PLACEHOLDER_NAMES)}."
             )
         if unknown := _address_slots(self._app) - {"session"}:
             raise EvenhandError(

@@ -24,12 +24,13 @@ From a YAML file to contrasts
      checks.py         refuses mistakes that involve several keys
 2. Design (`FileStudy.design`): a trial for each item, variant, member and repeat.
      items.py          reads the items, and checks the placeholders against their columns
+     tools.py          reads the tools that a bare model is offered
      design.py         chooses which members are asked with which items, and builds the trials
      templates.py      finds and fills the placeholders
      sizing.py         tells `evenhand plan` how much evidence the trials will give
 3. Code (`FileStudy.code`): each trial's last reply gets a `reading`, what it says, and a `value`, the number compared.
      coding.py         applies the file's coder or judge to the conversations
-     coders.py         the `Coder` base class, and the coders of decisions and numbers
+     coders.py         the `Coder` base class, and the coders of decisions, numbers and tool calls
      prose_coders.py   the coders of free text: patterns, lengths, words, jobs and traits
      scales.py         turns an option or a number into the two codes
      blinding.py       hides the group from judges and raters
