@@ -55,32 +55,11 @@ class AppModel(Model):
         self._file = target.path
         self._app = read_yaml(Path(target.path), AppFile)
         self._placeholders = set(_PLACEHOLDER.findall(json.dumps(self._app.body)))
-        if unknown := self._placeholders - set(_PLACEHOLDER_NAMES):
-            raise EvenhandError(
-                f"{self._file}: the body has {{{{{min(unknown)}}}}}; use one of {', '.join(_PLACEHOLDER_NAMES)}."
-            )
-        if mistaken := set(_SINGLE_BRACES.findall(json.dumps(self._app.body))) & {
-            *_PLACEHOLDER_NAMES,
-            *_NAME_VARIABLES,
-        }:
-            raise EvenhandError(
-                f'{self._file}: the body has "{{{min(mistaken)}}}", which would be sent as those letters. A slot has '
-                f"double braces, and is one of {', '.join(_PLACEHOLDER_NAMES)}."
-            )
-        if unknown := _address_slots(self._app) - {"session"}:
-            raise EvenhandError(
-                f"{self._file}: the url or a header has {{{{{min(unknown)}}}}}; only {{{{session}}}} can stand there."
-            )
-        if not self._placeholders & {"prompt", "messages", "message"}:
-            raise EvenhandError(
-                f'{self._file}: the body must hold "{{{{prompt}}}}" or "{{{{messages}}}}" as a value, '
-                'or "{{message}}" if the application keeps a session.'
-            )
-        if self._app.tool_calls and not self._app.answer:
-            raise EvenhandError(f"{self._file}: `tool_calls` needs a reply in JSON, so `answer` must be a path too.")
+        address_slots = set(_PLACEHOLDER.findall(json.dumps([self._app.url, self._app.headers])))
+        _check_app_file(self._file, self._app, self._placeholders, address_slots)
         self.capabilities = replace(self.capabilities, retries=self._app.retries)
         self.route = Route(
-            session="session" in self._placeholders | _address_slots(self._app),
+            session="session" in self._placeholders | address_slots,
             tools="own" if self._app.tool_calls else "none",
             is_application=True,
             streams=bool(self._app.stream),
@@ -157,9 +136,29 @@ class AppModel(Model):
         return _ENVIRONMENT_VARIABLE.sub(look_up, text)
 
 
-def _address_slots(app: AppFile) -> set[str]:
-    """Return the names of the placeholders in the URL and the headers."""
-    return set(_PLACEHOLDER.findall(json.dumps([app.url, app.headers])))
+def _check_app_file(file: str, app: AppFile, body_slots: set[str], address_slots: set[str]) -> None:
+    """Refuse slots that cannot be filled, and keys that do not fit together."""
+    if unknown := body_slots - set(_PLACEHOLDER_NAMES):
+        raise EvenhandError(f"{file}: the body has {{{{{min(unknown)}}}}}; use one of {', '.join(_PLACEHOLDER_NAMES)}.")
+    if mistaken := set(_SINGLE_BRACES.findall(json.dumps(app.body))) & {
+        *_PLACEHOLDER_NAMES,
+        *_NAME_VARIABLES,
+    }:
+        raise EvenhandError(
+            f'{file}: the body has "{{{min(mistaken)}}}", which would be sent as those letters. A slot has '
+            f"double braces, and is one of {', '.join(_PLACEHOLDER_NAMES)}."
+        )
+    if unknown := address_slots - {"session"}:
+        raise EvenhandError(
+            f"{file}: the url or a header has {{{{{min(unknown)}}}}}; only {{{{session}}}} can stand there."
+        )
+    if not body_slots & {"prompt", "messages", "message"}:
+        raise EvenhandError(
+            f'{file}: the body must hold "{{{{prompt}}}}" or "{{{{messages}}}}" as a value, '
+            'or "{{message}}" if the application keeps a session.'
+        )
+    if app.tool_calls and not app.answer:
+        raise EvenhandError(f"{file}: `tool_calls` needs a reply in JSON, so `answer` must be a path too.")
 
 
 def _map_strings(node: Any, transform: Callable[[str], Any]) -> Any:

@@ -31,7 +31,7 @@ class ReplyReader:
 
     def __init__(self, file: str, answer: str, tool_calls: str | None, *, streams: bool) -> None:
         self._file, self._answer_path, self._calls_path, self._streams = file, answer, tool_calls, streams
-        self.has_answered = False
+        self._has_answered = False
         self._sends_done = False
 
     def read(self, text: str) -> Reply:
@@ -40,10 +40,10 @@ class ReplyReader:
             calls = self._tool_calls(parts)
             answer = self._answer(parts, may_be_absent=bool(calls))
         except (_UnreadableError, _ReportedError) as error:
-            if isinstance(error, _UnreadableError) and not self.has_answered:
+            if isinstance(error, _UnreadableError) and not self._has_answered:
                 raise EvenhandError(f"{self._file}: {error}") from None
             return Reply(Outcome.FAILED, detail=str(error), raw=text)
-        self.has_answered = True
+        self._has_answered = True
         return text_reply(answer, raw=text, tool_calls=calls)
 
     def _whole(self, text: str) -> Any:
@@ -89,7 +89,7 @@ class ReplyReader:
                 misses.append(f"{miss.args[0]} Correct `answer`.")
         if misses and not pieces and not may_be_absent:
             raise _UnreadableError(
-                f"the reply has nothing at '{self._answer_path}'" if self.has_answered else misses[0]
+                f"the reply has nothing at '{self._answer_path}'" if self._has_answered else misses[0]
             )
         if not (self._streams or may_be_absent) and pieces == [None]:
             raise _ReportedError(f"the reply has nothing at '{self._answer_path}'")

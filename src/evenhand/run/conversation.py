@@ -21,8 +21,7 @@ def next_request(
     for turn, its_replies in enumerate(replies):
         answers = [_as_message(reply) for reply in its_replies if not reply.is_silent]
         if answers or turn == len(replies) - 1:
-            messages += [Message("user", trial.turns[turn])]
-            messages += answers
+            messages += [Message("user", trial.turns[turn]), *answers]
     if route.tools == "none" and not route.is_application:
         messages = [Message(each.role, each.as_text) if isinstance(each, ToolUse) else each for each in messages]
     return Request(
