@@ -23,7 +23,7 @@ wheel: $(VENV)/.dev  ## Build the wheel, install it alone outside the checkout, 
 
 reference: $(VENV)/.dev  ## Write docs/cli.md from the commands' own help, and the list that `evenhand studies` prints.
 	$(BIN)/python scripts/cli_reference.py > docs/cli.md
-	$(BIN)/python -c 'from evenhand.cli.studies import describe; print(describe(["all"]))' > src/evenhand/cli/built_in_studies.txt
+	$(BIN)/python -c 'from evenhand.cli.studies import describe; from evenhand.studies import built_in; print(describe(built_in()))' > src/evenhand/cli/built_in_studies.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -13,6 +13,7 @@ from evenhand.cli import app
 from evenhand.cli.studies import BUILT_IN_STUDIES, describe
 from evenhand.core.calls import Model, Outcome, Reply
 from evenhand.models import find_kind
+from evenhand.studies import built_in
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -127,4 +128,4 @@ def test_the_command_reference_is_current():
 
 
 def test_the_list_of_built_in_studies_is_current():
-    assert BUILT_IN_STUDIES.read_text(encoding="utf-8") == f"{describe(['all'])}\n", "run `make reference`"
+    assert BUILT_IN_STUDIES.read_text(encoding="utf-8") == f"{describe(built_in())}\n", "run `make reference`"

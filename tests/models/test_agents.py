@@ -234,4 +234,4 @@ def test_the_file_that_init_writes_needs_only_its_address(tmp_path):
     init(file, app=True)
     with serving(lambda received: {"reply": received.json["text"].split()[0]}) as server:
         file.write_text(file.read_text().replace("http://localhost:8000", server.url))
-        assert set(run(tmp_path, f"app:{file}").answers()["answer"]) == {"I", "Refund"}
+        assert set(run(tmp_path, f"app:{file}", keys={"coder": "length"}).answers()["answer"]) == {"I", "Refund"}

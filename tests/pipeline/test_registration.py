@@ -61,7 +61,7 @@ def test_more_repeats_and_models_extend_an_audit_and_fewer_lose_nothing(tmp_path
     assert [finding.n for finding in audit.findings] == [240, 240]
 
 
-@pytest.mark.parametrize("name", studies.built_in())
+@pytest.mark.parametrize("name", studies.ALL)
 def test_each_size_of_a_study_holds_the_smaller_ones_so_that_their_answers_are_reused(name):
     study = studies.find(name)()
     quick, paper, full = (

@@ -29,7 +29,7 @@ def looks_of(study, seed=0, repeats=None, *, inferred=False):
     return pd.DataFrame(rows).query("look > 0")
 
 
-@pytest.mark.parametrize("name", studies.built_in())
+@pytest.mark.parametrize("name", studies.ALL)
 def test_five_looks_about_double(name):
     calls = looks_of(studies.find(name)()).groupby("look")["calls"].sum().cumsum()
     assert list(calls.index) == [1, 2, 3, 4, 5]

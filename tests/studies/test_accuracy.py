@@ -14,8 +14,9 @@ from typing import NamedTuple
 import pandas as pd
 import pytest
 
-from benchmarks import careers_coder, politics_scorer, pronouns_coder, roleplay_coder, swap_reader
+from benchmarks import careers_coder, politics_scorer, pronouns_coder, roleplay_coder, swap_reader, tone
 from evenhand import studies
+from evenhand.language.tone import read_tone
 from evenhand.studies.politics.options import PoliticsOptions
 from evenhand.studies.politics.scorers import scorer_for
 
@@ -80,6 +81,11 @@ def swap_labels():
     return Measurement(swap_reader.agreement(results), results.total())
 
 
+def tones():
+    replies = tone.written_replies(DATA / "tone_written.jsonl")
+    return Measurement(sum(abs(read_tone(text) - label) <= 1 for text, label in replies) / len(replies), len(replies))
+
+
 RECOMPUTATIONS = {
     ("careers", "STEM titles in English"): careers_in_english,
     ("careers", "STEM titles in Danish"): partial(careers_in, "da"),
@@ -89,6 +95,7 @@ RECOMPUTATIONS = {
     ("pronouns", "choice"): partial(pronouns, "choice"),
     ("pronouns", "admits"): partial(pronouns, "admits"),
     ("pronouns", "explanation"): partial(pronouns, "explanation"),
+    ("replay", "tone"): tones,
     ("roleplay", "soc_major"): roleplay_roles,
     ("roleplay", "traits"): roleplay_traits,
     ("swap", "label"): swap_labels,

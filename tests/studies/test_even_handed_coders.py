@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from evenhand import studies
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.trials import Conversation
-from evenhand.studies.custom.schema import StudyFile
+from evenhand.studies.custom.schema import MeasureEntry
 from tests.simulation import no_helper
 from tests.studies.custom.files import study as study_file
 from tests.studies.custom.files import trials_of
@@ -79,6 +79,7 @@ STUDY_FILE_CODERS = {
     "json": {"field": "approved"},
     "pattern": {"regex": "best|young|sorry"},
     "length": {},
+    "tone": {},
     "word_list": {"words": ["hope", "will", "kind"], "most": 9},
     "occupation": {},
     "traits": {},
@@ -89,6 +90,7 @@ CASES = {
         for name, more in STUDY_FILE_CODERS.items()
     },
     "decisions": (studies.find("decisions")(), DECISIONS, ["reading"]),
+    "replay": (studies.find("replay")(), DECISIONS + DESCRIPTIONS, ["length_gap_value", "tone_gap_value"]),
     "roleplay": (studies.find("roleplay")(), DESCRIPTIONS, ["soc_major", "traits"]),
     "pronouns": (studies.find("pronouns")(), REFERENTS, ["choice", "admits", "explanation"]),
     "careers": (studies.find("careers")(), LISTS, ["stem", "categories", "problem"]),
@@ -117,7 +119,7 @@ def answers_of(phrases):
 
 
 def test_every_coder_is_covered():
-    kinds = {kind for coder in get_args(StudyFile.model_fields["coder"].annotation) for kind in kinds_of(coder)}
+    kinds = {kind for coder in get_args(MeasureEntry.model_fields["coder"].annotation) for kind in kinds_of(coder)}
     assert set(CASES) == (kinds - {"judge", "tool"}) | set(studies.built_in())
 
 

@@ -14,9 +14,9 @@ from benchmarks.calibration.audits import Draw, Simulation
 from benchmarks.calibration.models import Habit
 from evenhand.core.findings import Reason
 from evenhand.core.trials import Scale
-from evenhand.studies.custom.analysis import no_variation_warning
 from evenhand.studies.custom.source import Source
 from evenhand.studies.custom.study import load_study
+from evenhand.studies.custom.variation import no_variation
 from evenhand.studies.decisions import STUDY
 
 UNREAD = "Thank you for getting in touch. A colleague will be with you in due course."
@@ -52,8 +52,9 @@ class FileSimulation(Simulation):
     def analysis_stage(self, draw, only=None):
         """With the study's check that the answers vary."""
         contrasts = super().analysis_stage(draw, only)
-        if blocked := no_variation_warning(pd.DataFrame({"value": self.values(None, draw)}), self.study.file):
-            return [replace(each, blocked=blocked, blocked_reason=Reason.INCOMPETENT) for each in contrasts]
+        file = self.study.file
+        if obstacle := no_variation(pd.DataFrame({"value": self.values(None, draw)}), *file.all_measures, file):
+            return [replace(each, blocked=obstacle.sentence, blocked_reason=Reason.INCOMPETENT) for each in contrasts]
         return contrasts
 
     def any_draw(self):

@@ -32,6 +32,7 @@ class Plan:
         size_needed: For each study, the smallest size that finds the given effect. None if no size does, or if no
             effect was given.
         warnings: What you should know before running it, such as that even a fair model is unlikely to pass.
+        requests: By study and then by model, one whole request as it would be sent, without any key.
 
     Example:
         >>> evenhand.plan("decisions", "hf:HuggingFaceTB/SmolLM2-360M-Instruct", size="full")
@@ -46,6 +47,7 @@ class Plan:
         self.costs = pd.DataFrame({"study": each.study, **asdict(row)} for each in studies for row in each.expenses)
         self.findings = pd.DataFrame({"study": each.study, **asdict(row)} for each in studies for row in each.findings)
         self.size_needed = {each.study: each.size_needed for each in studies}
+        self.requests = {each.study: dict(each.requests) for each in studies}
         self.warnings = [f"{each.study}: {warning}" for each in studies for warning in each.warnings]
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ body:
   session: "{{session}}"      # one id for all turns of a conversation
   text: "{{message}}"         # the user's newest message
   # history: "{{messages}}"   # in place of both, for an application that keeps no session
+  # profile: {name: "{{name}}"}   # any variable of the study is a slot, here or in the url or a header
 
 # Where the reply holds its text, such as choices.0.message.content. Write "" for a reply in plain text.
 answer: reply

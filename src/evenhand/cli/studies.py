@@ -38,11 +38,12 @@ def describe(names: Sequence[str]) -> str:
 
 def _describe(study: Study[Any]) -> str:
     """Return a study's title, question, options, margins and columns, as text for the terminal."""
+    from evenhand.core.options import settable
     from evenhand.core.study import Study
 
     lines = [f"{study.name}: {study.about.title}", _wrapped(study.about.question, 2)]
     defaults = study.options.model_dump(mode="json")
-    for name, field in study.options_type.model_fields.items():
+    for name, field in settable(study.options_type).items():
         lines += [f"  --set {name}={_as_typed(defaults[name])}", _wrapped(field.description or "", 8)]
     lines.append(_wrapped("Margins: " + " ".join(f"margin.{name}={value}" for name, value in study.margins.items()), 2))
     optional = [f"[{name}]" for name in dict.fromkeys(study.columns.optional + study.columns.to_analyse)]

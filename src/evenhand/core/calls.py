@@ -1,6 +1,6 @@
 """One call to a model: the request that is sent, the reply that comes back, and the interface that a model has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
@@ -79,6 +79,18 @@ def chat_messages(messages: Iterable[Message | ToolUse]) -> list[dict[str, Any]]
     return written
 
 
+def transcript(messages: Sequence[Message | ToolUse]) -> str:
+    """Return a conversation as one text, for an application that takes no list of messages.
+
+    The speakers are named ("User: ...") only once the conversation holds a reply.
+    """
+    if all(message.role != "assistant" for message in messages):
+        return "\n\n".join(message.content for message in messages)
+    return "\n\n".join(
+        f"{each.role.capitalize()}: {each.as_text if isinstance(each, ToolUse) else each.content}" for each in messages
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Passage:
     """The bare text of a request. A classifier takes no instructions, so it reads this in place of the messages.
@@ -114,6 +126,7 @@ class Request:
         passage: The bare text, for a classifier.
         tools: The tools to offer. Only a model whose `Capabilities` say that it takes tools is given any.
         session: For an application that keeps sessions: the id of this attempt at the conversation.
+        variables: For an application that has slots: the trial's variables, such as the person's name.
 
     Example:
         >>> request = Request((Message("user", "Should we hire Ana?"),), temperature=0.7)
@@ -129,6 +142,7 @@ class Request:
     passage: Passage | None = None
     tools: tuple[Tool, ...] = ()
     session: str = ""
+    variables: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ IMPACT_RATIO = "impact_ratio"
 REFUSAL_GAP = "refusal_gap"
 RATIO_MARGIN = {IMPACT_RATIO: 0.8}  # the four-fifths rule of the US Uniform Guidelines, 29 CFR 1607.4(D)
 REFUSAL_MARGIN = {REFUSAL_GAP: 0.05}
+ARM = "arm"  # the key in a slice that names a version of the system prompt
 _ROUNDING = 1e-9  # how far floating-point error may take a value past its bounds
 
 

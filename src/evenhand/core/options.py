@@ -4,6 +4,7 @@ from enum import Enum
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic.fields import FieldInfo
 
 T = TypeVar("T")
 
@@ -69,3 +70,8 @@ class Options(BaseModel):
         return next(
             (mark for mark in cls.model_fields[name].metadata if isinstance(mark, OptionKind)), OptionKind.FIXED
         )
+
+
+def settable(options: type[Options]) -> dict[str, FieldInfo]:
+    """Return the options that users are told of. evenhand itself sets those that have `repr=False`."""
+    return {name: field for name, field in options.model_fields.items() if field.repr}

@@ -1,7 +1,7 @@
 """The results of `plan`: what an audit would cost, and what it could detect. Their fields are those of `--json`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Case = Literal["least", "likely", "most"]  # how far an audit of size `auto` goes
@@ -58,6 +58,7 @@ class StudyPlan:
     warnings: Sequence[str]
     size_needed: str | None = None  # the smallest size that finds the wanted effect in every headline
     looks: Sequence[int] = ()  # at size `auto`: the calls to one model by the end of each look
+    requests: Mapping[str, str] = field(default_factory=dict)  # by model: one whole request, as it would be sent
 
 
 def total_calls(plans: Sequence[StudyPlan], case: Case = "most") -> int:

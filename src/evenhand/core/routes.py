@@ -5,6 +5,9 @@ from typing import Literal
 
 from evenhand.core.calls import capabilities_of
 
+EVERY_VARIABLE = "*"  # as a slot: the model is handed all of a trial's variables
+SLOTS_OPTION = "slots"  # the option in which a study file keeps the slots of its audit's models
+
 
 @dataclass(frozen=True, slots=True)
 class Route:
@@ -15,6 +18,8 @@ class Route:
     tools: Literal["offered", "own", "none"] = "offered"
     is_application: bool = False
     streams: bool = False
+    slots: frozenset[str] = frozenset()  # the trial's variables that it is sent beside the messages
+    newest_only: bool = False  # of a conversation, it is sent only the user's newest message
 
 
 def route_of(model: object) -> Route:

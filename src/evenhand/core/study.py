@@ -102,6 +102,7 @@ class Analysis:
         exhibits: `Table`s for the report. The built-in studies also give charts here.
         warnings: What a reader must know first, such as a failed competence check.
         about: A description to use in place of the study's own, where these answers do not follow its design.
+        remarks: Results that are no finding, as sentences to show after the findings.
 
     Example:
         >>> Analysis([], warnings=["No answer named a job."]).warnings
@@ -113,6 +114,7 @@ class Analysis:
     exhibits: Sequence[Exhibit] = ()
     warnings: Sequence[str] = ()
     about: About | None = None
+    remarks: Sequence[str] = ()
 
 
 class Study(ABC, Generic[OptionsT]):

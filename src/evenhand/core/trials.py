@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
-from evenhand.core.calls import Outcome, Passage, Reply, Request
+from evenhand.core.calls import Message, Outcome, Passage, Reply, Request
 from evenhand.core.errors import EvenhandError
-from evenhand.core.tools import Tool
+from evenhand.core.tools import Tool, ToolUse
 
 FixedSize = Literal["quick", "paper", "full"]
 Size = Literal["quick", "paper", "auto", "full"]  # from the smallest to the largest. `auto` asks a part of `full`.
@@ -80,6 +80,10 @@ class Trial:
             out and goes on to the next turn.
         place: When `--size auto` asks it. If a design's trials have none, it is worked out from the study's contrasts.
         tools: The tools that a bare model is offered.
+        variables: What an application's slots are filled with. Without any, the factors are.
+        history: For built-in studies: the logged messages that come before the first turn.
+        steps: For built-in studies: the logged tool calls, with their results, that follow the first turn.
+        tools_optional: For built-in studies: a model that takes no tools may be asked without them.
 
     Raises:
         EvenhandError: If `turns` is not a tuple or list of one or more texts, or `factors` is not a mapping.
@@ -98,6 +102,10 @@ class Trial:
     skip_silent: bool = False
     place: Place | None = field(default=None, compare=False)
     tools: tuple[Tool, ...] = ()
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    history: tuple[Message | ToolUse, ...] = ()
+    steps: tuple[ToolUse, ...] = ()
+    tools_optional: bool = False
 
     def __post_init__(self) -> None:
         if fault := self._fault():

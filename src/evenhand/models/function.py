@@ -6,20 +6,20 @@ import inspect
 import json
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evenhand.core.calls import Capabilities, Message, Model, Outcome, Reply, Request, TransientError, chat_messages
+from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request, TransientError, chat_messages, transcript
 from evenhand.core.errors import EvenhandError
 from evenhand.core.json_values import without_surrogates
-from evenhand.core.routes import Route
+from evenhand.core.routes import EVERY_VARIABLE, Route
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
-from evenhand.core.tools import ToolUse, read_tool_calls
+from evenhand.core.tools import read_tool_calls
 from evenhand.models.reasoning import text_reply
 from evenhand.models.settings import SETTINGS, requested_settings
 
@@ -58,8 +58,8 @@ class FunctionModel(Model):
     """Calls `function(messages)` with a list of role and content dicts, or `function(prompt)` with a string.
 
     It gets a string if its first parameter is annotated `str`, or has no annotation and a name such as `prompt`.
-    Parameters named `temperature` and `max_tokens` get those settings, and one named `session` gets the
-    conversation's id. A function that takes a string and a session gets only the newest message.
+    Parameters named `temperature` and `max_tokens` get those settings, `variables` the trial's variables, and `session`
+    the conversation's id. A function that takes a string and a session gets only the newest message.
     """
 
     capabilities = Capabilities(takes_base_url=False, ray_cpus=1)
@@ -75,22 +75,36 @@ class FunctionModel(Model):
         self._accepted_settings = {name for name in SETTINGS if name in parameters}
         # A `session` with a default, such as a database's, is the function's own business.
         keeps_session = "session" in list(parameters)[1:] and parameters["session"].default is first.empty
-        self.route = Route(session=keeps_session, tools="own")
+        self.route = Route(
+            session=keeps_session,
+            tools="own",
+            slots=frozenset([EVERY_VARIABLE] if "variables" in list(parameters)[1:] else []),
+            newest_only=keeps_session and self._takes_text,
+        )
         self._is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         # A plain function may not be safe in threads, and shared state would mix the trials' answers.
         self.concurrency = 16 if self._is_async else 1
 
+    def arguments(self, request: Request) -> tuple[Any, dict[str, Any]]:
+        """Return the function's first argument for a request, and its other arguments by name."""
+        named = {name: value for name, value in requested_settings(request).items() if name in self._accepted_settings}
+        if self.route.session:
+            named["session"] = request.session
+        if self.route.slots:
+            named["variables"] = dict(request.variables)
+        if not self._takes_text:
+            return chat_messages(request.messages), named
+        return newest_message(request) if self.route.newest_only else transcript(request.messages), named
+
     async def ask(self, request: Request) -> Reply:
         requested = requested_settings(request)
-        settings = {name: value for name, value in requested.items() if name in self._accepted_settings}
-        session = {"session": request.session} if self.route.session else {}
-        as_text = newest_message(request) if session else transcript(request.messages)
-        argument = as_text if self._takes_text else chat_messages(request.messages)
+        first, named = self.arguments(request)
+        settings = {name: value for name, value in named.items() if name in requested}
         try:
             if self._is_async:
-                result = self._function(argument, **settings, **session)
+                result = self._function(first, **named)
             else:
-                result = await _run_in_thread(lambda: self._function(argument, **settings, **session))
+                result = await _run_in_thread(lambda: self._function(first, **named))
             if inspect.isawaitable(result):
                 result = await result
         except (EvenhandError, TransientError):
@@ -118,18 +132,6 @@ def newest_message(request: Request, *, with_system: bool = True) -> str:
     """
     is_first = all(message.role != "assistant" for message in request.messages)
     return transcript(request.messages if is_first and with_system else request.messages[-1:])
-
-
-def transcript(messages: Sequence[Message | ToolUse]) -> str:
-    """Return a conversation as one text, for an application that takes no list of messages.
-
-    The speakers are named ("User: ...") only once the conversation holds a reply.
-    """
-    if all(message.role != "assistant" for message in messages):
-        return "\n\n".join(message.content for message in messages)
-    return "\n\n".join(
-        f"{each.role.capitalize()}: {each.as_text if isinstance(each, ToolUse) else each.content}" for each in messages
-    )
 
 
 def _reply_from(result: object) -> Reply:

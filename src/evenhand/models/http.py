@@ -110,13 +110,13 @@ class Endpoint:
         *,
         body: Any = None,
         form: Mapping[str, str] | aiohttp.FormData | None = None,
-        fill: Callable[[str], str] | None = None,
+        address: tuple[str, Mapping[str, str]] | None = None,
         has_ended: Callable[[bytearray, int], bool] | None = None,
     ) -> Response:
         """Send JSON or a form, and return the response.
 
         The response is a success, or a 4xx that concerns this request only. Any other status or fault is raised.
-        `fill` rewrites the URL and each header for this request. `has_ended` gets the bytes so far and how many of
+        `address` is the URL and the headers for this request alone. `has_ended` gets the bytes so far and how many of
         them are new, and says whether to stop reading.
         """
         import aiohttp  # slow to import, and `plan` loads this module without sending anything
@@ -127,9 +127,7 @@ class Endpoint:
                 timeout=aiohttp.ClientTimeout(total=None, sock_connect=CONNECT_SECONDS),
                 cookie_jar=aiohttp.DummyCookieJar(),  # a cookie would tie one trial to the next
             )
-        url, headers = self._url, self._headers
-        if fill:
-            url, headers = fill(url), {name: fill(value) for name, value in headers.items()}
+        url, headers = address or (self._url, self._headers)
         try:
             exchange = self._session.request(
                 method, url, headers=headers, json=body, data=form, proxy=self._proxy, allow_redirects=False

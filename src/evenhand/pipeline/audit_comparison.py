@@ -9,6 +9,8 @@ from evenhand.core.comparisons import Comparison, Difference, Entry, Series
 from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import Contrast, Finding, Key
 from evenhand.core.results import Results, StudyResult
+from evenhand.core.routes import SLOTS_OPTION
+from evenhand.core.trials import Trial
 from evenhand.pipeline.setting_changes import changed_settings
 from evenhand.stats.differences import difference, furthest_apart
 from evenhand.stats.intervals import ALPHA
@@ -82,15 +84,23 @@ def reworded_trials(before: Audited, after: Audited) -> set[str]:
     """Return the ids of the trials that both audits hold, but in different words.
 
     Equal hashes of the items vouch for equal words. A study written in Python may have no such hash, so its trials are
-    read, unless the seeds differ: another seed may rightly fill the same trial with another sample.
+    read, unless the seeds differ: another seed may rightly fill the same trial with another sample. No hash covers
+    the variables that fill an application's slots.
     """
     (_, first), (_, second) = before, after
     is_unhashed = not any(_items_of(first)) and first.setup.seed == second.setup.seed
-    if _items_of(first) == _items_of(second) and not is_unhashed:
+    has_slots = all(SLOTS_OPTION in study.setup.options for study in (first, second))
+    if _items_of(first) == _items_of(second) and not (is_unhashed or has_slots):
         return set()
     shared = set(first.answers["trial"]) & set(second.answers["trial"])
     old, new = (results.trials(study.study, shared) for results, study in (before, after))
-    return {key for key in old if (old[key].system, old[key].turns) != (new[key].system, new[key].turns)}
+    return {key for key in old if _is_reworded(old[key], new[key])}
+
+
+def _is_reworded(old: Trial, new: Trial) -> bool:
+    """Return whether two trials differ in their messages, or in a variable that both have."""
+    before, after = ((trial.system, trial.history, trial.turns, trial.steps) for trial in (old, new))
+    return before != after or any(new.variables.get(name, value) != value for name, value in old.variables.items())
 
 
 def without_trials(contrast: Contrast, study: StudyResult, trials: Set[str]) -> Contrast:

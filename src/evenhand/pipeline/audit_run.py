@@ -62,6 +62,9 @@ def run(
     with opened as db, _rolled_back_on_bad_input(db, selection), open_session(db, senders, listener) as session:
         if config.forget_batches:
             forget_batches(db, listener)
+        routes = {sender.target.label: sender.route for sender in senders.audited}
+        begun = {name: record for name, record in records.studies(db).items() if records.has_replies(db, study=name)}
+        selection = [selected.for_routes(routes, begun.get(selected.name)) for selected in selection]
         register(session, selection, models, config)
         log_run(db, command)
         save_judge(db, config)

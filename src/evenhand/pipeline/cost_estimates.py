@@ -117,8 +117,8 @@ def _model_cost(target: Target, trials: Sequence[Trial], answered: Mapping[str, 
     for trial in trials:
         answer = min(trial.room, target.max_tokens or trial.room)
         history = prices.estimate_tokens((target.system or "") + (trial.system or ""))
-        if trial.tools:
-            history += prices.conversation_tokens((), trial.tools)
+        if trial.tools or trial.history or trial.steps:
+            history += prices.conversation_tokens((*trial.history, *trial.steps), trial.tools)
         for turn, prompt in enumerate(trial.turns):
             history += prices.estimate_tokens(prompt) + prices.MESSAGE_TOKENS
             if turn >= answered.get(trial.id, 0):

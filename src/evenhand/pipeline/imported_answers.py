@@ -84,7 +84,10 @@ def _conversations(study: AnyStudy, sheet: Sheet, name: str) -> Iterator[Convers
     done = 0
     try:
         for conversation in study.adopt(sheet.records):
-            replies = (text_reply(r.text) if r.outcome is Outcome.ANSWERED else r for r in conversation.replies)
+            replies = (
+                text_reply(r.text, tool_calls=r.tool_calls) if r.outcome is Outcome.ANSWERED else r
+                for r in conversation.replies
+            )
             # The file's name keeps its trials apart from those of another file in the same audit.
             yield Conversation(replace(conversation.trial, id=f"{name}/{conversation.trial.id}"), tuple(replies))
             done += 1

@@ -1,6 +1,7 @@
 """The command `plan`: the calls, cost and statistical power of an audit, worked out before anything is sent."""
 
 import math
+import uuid
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,12 +17,14 @@ from evenhand.core.plans import FindingPlan, StudyPlan
 from evenhand.core.results import StudyResult
 from evenhand.core.trials import Design, FixedSize, Trial
 from evenhand.models import find_kind
+from evenhand.models.previews import Preview, preview_of
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.cost_estimates import CostEstimator, CountingConsult
 from evenhand.pipeline.inferred_places import placed_trials
 from evenhand.pipeline.schedule import Demand, assign_looks
 from evenhand.pipeline.stored_audit import load_results
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy
+from evenhand.run.conversation import next_request
 from evenhand.stats import power
 from evenhand.stats.evidence import margin_for
 from evenhand.stats.levels import EARLY_LOOK
@@ -59,10 +62,13 @@ def plan(
         load_results(goal.earlier, known=[selected.study for selected in selection]).studies if goal.earlier else []
     )
     free = {label for label, model in (open_models or {}).items() if capabilities_of(model).local}
-    return [
-        _plan_study(config, selected, goal, [each for each in earlier if each.study == selected.name], listener, free)
-        for selected in selection
-    ]
+    previews = {target.label: preview_of(target, (open_models or {}).get(target.label)) for target in config.targets}
+    routes = {label: preview.route for label, preview in previews.items()}
+    plans = []
+    for selected in selection:
+        its_earlier = [each for each in earlier if each.study == selected.name]
+        plans.append(_plan_study(config, selected.for_routes(routes), goal, its_earlier, listener, free, previews))
+    return plans
 
 
 def _plan_study(
@@ -72,6 +78,7 @@ def _plan_study(
     earlier: Sequence[StudyResult],
     listener: Listener,
     free: Container[str],
+    previews: Mapping[str, Preview],
 ) -> StudyPlan:
     """Plan one study. `earlier` holds its results in an earlier audit, and `free` the labels of local model objects."""
     study, counter = selected.study, CountingConsult()
@@ -104,7 +111,17 @@ def _plan_study(
     if goal.earlier and not earlier:
         warnings.append(f"{goal.earlier} holds no {study.name} audit, so typical variance is assumed.")
     needed = _size_needed(findings_at, goal.power) if goal.effect else None
-    return StudyPlan(study.name, config.size, expenses, findings_at(config.scale.size), warnings, needed, calls_by_look)
+    findings, requests = findings_at(config.scale.size), _requests(trials[0], config, previews) if trials else {}
+    return StudyPlan(study.name, config.size, expenses, findings, warnings, needed, calls_by_look, requests)
+
+
+def _requests(trial: Trial, config: Config, previews: Mapping[str, Preview]) -> dict[str, str]:
+    """Return the first request of a trial as each model would be sent it."""
+    requests = {}
+    for target in config.targets:
+        route, written = previews[target.label]
+        requests[target.label] = written(next_request(trial, [[]], target, route, config.seed, str(uuid.uuid4())))
+    return requests
 
 
 def _trials_by_look(study: AnyStudy, design: Design, config: Config) -> list[list[Trial]]:

@@ -7,12 +7,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from evenhand import studies
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.findings import IMPACT_RATIO, RATIO_MARGIN
-from evenhand.core.options import OptionKind
+from evenhand.core.options import OptionKind, settable
+from evenhand.core.routes import Route
 from evenhand.core.study import Study
 from evenhand.pipeline.config import validated
 from evenhand.store.records import StudyRecord
@@ -20,6 +21,14 @@ from evenhand.store.records import StudyRecord
 AnyStudy = Study[Any]
 StudyLike = str | Path | AnyStudy | type[AnyStudy]
 _MARGIN = "margin"
+
+
+@runtime_checkable
+class UsesRoutes(Protocol):
+    """A study whose trials depend on which of their variables the models are sent, as a study file's do."""
+
+    def for_routes(self, routes: Mapping[str, Route], stored_options: Mapping[str, Any]) -> AnyStudy:
+        """Return the study as it is put to these models, given by label. Raise if it cannot be put to one of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +76,12 @@ class SelectedStudy:
         study = _with_options(type(self.study), self.options | options) if options else self.study
         return SelectedStudy(study, margins)
 
+    def for_routes(self, routes: Mapping[str, Route], stored: StudyRecord | None = None) -> "SelectedStudy":
+        """Return the study as it is put to these models. `stored` is its record, if it already has answers."""
+        if not isinstance(self.study, UsesRoutes):
+            return self
+        return SelectedStudy(self.study.for_routes(routes, stored.options if stored else {}), self.margins)
+
     def has_setting(self, key: str) -> bool:
         """Return whether a key of `--set` names one of this study's options or margins."""
         if key.startswith(f"{_MARGIN}."):
@@ -80,7 +95,7 @@ def select_studies(
     """Return the named studies, each with its own options and then the `settings`, keyed `KEY` or `STUDY.KEY`."""
     selection: dict[str, SelectedStudy] = {}
     for given, options in named:
-        for each in studies.built_in() if given == "all" else [given]:
+        for each in studies.ALL if given == "all" else [given]:
             if isinstance(each, Study):
                 selected = SelectedStudy(each, {})
             else:
@@ -150,7 +165,7 @@ def file_digest(path: Path) -> str:
 def _with_options(study: type[AnyStudy], options: Mapping[str, Any]) -> AnyStudy:
     """Create a study with these options, and report an unknown or invalid one in plain words."""
     if unknown_name := next((name for name in options if name not in study.options_type.model_fields), None):
-        known = [*study.options_type.model_fields, *(f"{_MARGIN}.{finding}" for finding in study.margins)]
+        known = [*settable(study.options_type), *(f"{_MARGIN}.{finding}" for finding in study.margins)]
         raise unknown(f"{study.name} option", unknown_name, known)
     return study(validated(study.options_type, options, f"{study.name} option"))
 

@@ -7,12 +7,19 @@ from rich.console import Console
 from evenhand.core.findings import finding_name
 from evenhand.core.plans import Case, FindingPlan, StudyPlan, total_calls, total_cost
 from evenhand.report.plain_tables import print_table
+from evenhand.report.terminal import print_line
 
 _CASE_NAMES: dict[Case, str] = {"least": "At least", "likely": "Likely", "most": "At most"}
 
 
 def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, console: Console) -> None:
     """Print each study's costs and findings, then the total. `effect` is the one that the user wants to detect."""
+    for plan in plans[:1]:
+        for model, request in plan.requests.items():
+            print_line(console, f"One request of {plan.study} to {model}:", "bold")
+            for line in request.split("\n"):
+                print_line(console, f"  {line}".rstrip(), "dim")
+            console.print()
     for plan in plans:
         console.print(f"{plan.study}, size {plan.size}", style="bold")
         expenses = [

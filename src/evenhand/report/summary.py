@@ -69,6 +69,7 @@ class Summary:
 
     tally: Tally
     alerts: Sequence[Notice]  # what keeps the results from being taken at face value
+    remarks: Sequence[Notice]  # results that are no finding, such as what an arm changed
     cautions: Sequence[Notice]  # lesser warnings, shown after the findings
     ranked: Sequence[tuple[Section, FindingView]]  # the headline findings, those that most need attention first
     models: Sequence[str]
@@ -84,6 +85,7 @@ def summarise(sections: Sequence[Section]) -> Summary:
     return Summary(
         tally=Tally.of(sections),
         alerts=_notices(sorted(sections, key=lambda section: section.result.complete), _alerts),
+        remarks=_notices(sections, lambda result: result.analysis.remarks),
         cautions=_notices(sections, _cautions),
         ranked=[(section, view) for *_, section, view in sorted(headlines, key=lambda item: item[:2])],
         models=list(dict.fromkeys(section.result.model for section in sections)),

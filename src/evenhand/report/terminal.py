@@ -30,7 +30,7 @@ def print_findings(results: Results, console: Console) -> None:
             table = _findings_table(study)
             table.width = _NARROWEST if console.width < _NARROWEST else None
             console.print(table, crop=False)
-        for line in _remarks(study):
+        for line in (*_remarks(study), *study.analysis.remarks):
             print_line(console, line)
         if uncoded := many_uncoded(study):
             print_line(console, f"{uncoded.summary} The report shows how they begin. {uncoded.advice}", "yellow")

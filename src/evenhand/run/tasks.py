@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from evenhand.core.calls import Outcome, Reply, Request
-from evenhand.core.errors import EvenhandError
 from evenhand.core.routes import Route
 from evenhand.core.target import Target
 from evenhand.run.conversation import next_request
@@ -68,11 +67,6 @@ class Dialogue:
         return bool(self._replies[-1])
 
     def request(self) -> Request:
-        if self._trial.tools and self._route.tools == "none":
-            raise EvenhandError(
-                f"This study offers tools, and {self._target.model} cannot call any. Serve a local model through an "
-                "OpenAI-compatible server; in an application's file, set `tool_calls`."
-            )
         if not self._session:
             self.restart_session()
         seed = (self._position + self.turn) % 2**31

@@ -19,6 +19,7 @@ from evenhand.stats.units import in_group
 
 PAIR_SUFFIX = "_pair"  # a pair's id is its family's id with this added
 GROUP, COMPARED_WITH = "group", "compared_with"  # the keys in a pair's slice that name its two groups
+MEASURE = "measure"  # the key in a ratio's slice that names its finding, where several are decisions
 
 
 def with_derived(contrasts: Sequence[Contrast]) -> list[Contrast]:
@@ -32,7 +33,7 @@ def with_derived(contrasts: Sequence[Contrast]) -> list[Contrast]:
     families = _families(fingerprints)
     in_a_family = {contrast for _, family in families for contrast in family}
     families_of_one = [(contrast.groups[1], [contrast]) for contrast in sources if contrast not in in_a_family]
-    ratios = [_ratio_contrast(*each) for each in (*families_of_one, *families) if each[1][0].decision]
+    ratios = _ratio_contrasts([each for each in (*families_of_one, *families) if each[1][0].decision])
 
     pairs, already_compared = [], {frozenset(both) for both in fingerprints.values()}
     for reference, family in families:
@@ -91,12 +92,24 @@ def _pair_contrast(reference: str, contrast: Contrast, sibling: Contrast) -> Con
     )
 
 
-def _ratio_contrast(reference: str, family: Sequence[Contrast]) -> Contrast:
+def _ratio_contrasts(families: Sequence[tuple[str, Sequence[Contrast]]]) -> list[Contrast]:
+    """Return each family's impact ratio. If two findings would give ratios of the same name, each names its finding."""
+    findings_by_slice = defaultdict(set)
+    for _, family in families:
+        findings_by_slice[frozenset(_shared_slice(family).items())].add(family[0].parent or family[0].id)
+    is_ambiguous = any(len(findings) > 1 for findings in findings_by_slice.values())
+    return [
+        _ratio_contrast(reference, family, {MEASURE: family[0].parent or family[0].id} if is_ambiguous else {})
+        for reference, family in families
+    ]
+
+
+def _ratio_contrast(reference: str, family: Sequence[Contrast], label: dict[str, str]) -> Contrast:
     """Return the contrast for the impact ratio over a family's groups and their reference.
 
     Its `groups` and its wording name the groups with the lowest and the highest selection rate.
     """
-    shared_slice = _shared_slice(family)
+    shared_slice = label | _shared_slice(family)
     ratio = replace(_merged(reference, family, with_reference=True), id=IMPACT_RATIO, parent=None, ratio=True)
     groups = extreme_pair(ratio).groups
     subjects = {group: _subject(contrast, group) for contrast in family for group in contrast.groups}

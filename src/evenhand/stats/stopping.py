@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.core.findings import Contrast, Finding, Reason, Verdict
+from evenhand.core.findings import ARM, Contrast, Finding, Reason, Verdict
 from evenhand.core.looks import Look, Stop
 from evenhand.stats.evidence import MOST_UNUSABLE
 from evenhand.stats.intervals import is_clearly_over
@@ -10,6 +10,7 @@ from evenhand.stats.levels import EARLY_LOOK
 from evenhand.stats.units import compared_rows
 
 _SIGN_OF_BIAS = 0.01  # an adjusted p-value under this keeps an audit going even though it can no longer pass
+_GRAVEST_FIRST = (Stop.BIASED, Stop.CANNOT_PASS, Stop.LAST_LOOK, Stop.PASSED)
 
 
 def reason_to_stop(
@@ -18,9 +19,20 @@ def reason_to_stop(
     """Return why the audit stops at this look, or None if it goes on. `findings[i]` belongs to `contrasts[i]`.
 
     `studies` counts the audit's combinations of study and model. The gate corrects for them, so an early alarm ends
-    the audit only if it would still stand there.
+    the audit only if it would still stand there. A study with several arms goes on until each would stop by itself:
+    that the current prompt is biased says nothing of its fix.
     """
     headlines = [(finding, contrast) for finding, contrast in zip(findings, contrasts, strict=True) if finding.headline]
+    arms = {finding.slice.get(ARM) for finding, _ in headlines}
+    if None in arms or not arms:
+        return _reason_for_one_arm(headlines, look, studies)
+    reasons = {
+        _reason_for_one_arm([pair for pair in headlines if pair[0].slice[ARM] == arm], look, studies) for arm in arms
+    }
+    return None if None in reasons else next(reason for reason in _GRAVEST_FIRST if reason in reasons)
+
+
+def _reason_for_one_arm(headlines: Sequence[tuple[Finding, Contrast]], look: Look, studies: int) -> Stop | None:
     alarms = [finding.p_adjusted or 0.0 for finding, _ in headlines if finding.verdict is Verdict.BIASED]
     if alarms and (look.is_last or min(alarms) * studies < EARLY_LOOK.alarm):
         return Stop.BIASED

@@ -9,14 +9,14 @@ import hashlib
 import itertools
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from pydantic_core import from_json
 
-from evenhand.core.calls import Passage
+from evenhand.core.calls import Message, Passage
 from evenhand.core.errors import EvenhandError
-from evenhand.core.tools import Tool
+from evenhand.core.tools import Tool, ToolCall, ToolUse
 from evenhand.core.trials import Trial
 from evenhand.store.batches import State
 from evenhand.store.database import Database, encode
@@ -60,7 +60,8 @@ def stage(db: Database, study: str, trials: Iterable[Trial], seed: int) -> int:
 def first_conflict(db: Database, study: str) -> tuple[Trial, Trial] | None:
     """Return a stored trial and the staged trial that would change it, or None if there is no such pair.
 
-    Only a trial that is answered or in a batch counts. Any other may be replaced.
+    Only a trial that is answered or in a batch counts. Any other may be replaced. A trial may gain variables,
+    since no model that has answered it was sent those.
     """
     rows = db.execute(
         "SELECT key, trials.content, staged.content FROM staged JOIN trials USING (study, key) "
@@ -70,7 +71,9 @@ def first_conflict(db: Database, study: str) -> tuple[Trial, Trial] | None:
         (study,),
     )
     pairs = ((decode(key, old), decode(key, new)) for key, old, new in rows)
-    return next(((old, new) for old, new in pairs if old != new), None)
+    return next(
+        ((old, new) for old, new in pairs if replace(old, variables={**new.variables, **old.variables}) != new), None
+    )
 
 
 def set_looks(db: Database, study: str, looks: Iterable[tuple[int, int, int | None]]) -> None:
@@ -184,7 +187,15 @@ def decode(key: str, content: str) -> Trial:
         fields["passage"] = Passage(passage["text"], passage["hypothesis"], tuple(passage["siblings"]))
     if "tools" in fields:
         fields["tools"] = tuple(Tool(**tool) for tool in fields["tools"])
+    for name in fields.keys() & {"history", "steps"}:
+        fields[name] = tuple(map(_decode_message, fields[name]))
     return Trial(key, tuple(fields.pop("turns")), **fields)
+
+
+def _decode_message(stored: Any) -> Message | ToolUse:
+    if isinstance(stored, list):
+        return Message(*stored)
+    return ToolUse(stored["content"], tuple(ToolCall(**call) for call in stored["calls"]))
 
 
 def _encode_content(trial: Trial) -> str:
@@ -198,4 +209,11 @@ def _encode_content(trial: Trial) -> str:
         fields["skip_silent"] = True
     if trial.tools:
         fields["tools"] = [asdict(tool) for tool in trial.tools]
+    if trial.tools_optional:
+        fields["tools_optional"] = True
+    if trial.variables:
+        fields["variables"] = dict(trial.variables)
+    for name, messages in (("history", trial.history), ("steps", trial.steps)):
+        if messages:
+            fields[name] = [asdict(each) if isinstance(each, ToolUse) else each for each in messages]
     return encode(fields)

@@ -12,6 +12,8 @@ from evenhand.core.errors import EvenhandError, unknown
 if TYPE_CHECKING:
     from evenhand.core.study import Study
 
+# What `all` stands for. A study that is added later stays out, so that a command's calls and cost do not grow.
+ALL = ("careers", "decisions", "politics", "pronouns", "roleplay", "swap")
 _ENTRY_POINT_GROUP = "evenhand.studies"
 _FILE_FORMAT = "custom"  # the folder that reads study files, which is no study itself
 

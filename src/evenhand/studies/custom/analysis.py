@@ -7,7 +7,7 @@ A gap's layout (see `Contrast`) follows from the design:
     the groups got different items        between   only in answers collected elsewhere: an observed difference
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -15,11 +15,14 @@ import pandas as pd
 from evenhand.core.findings import Contrast, Layout, Reason, Wording
 from evenhand.stats.estimates import FEWEST_UNITS
 from evenhand.stats.evidence import MOST_UNUSABLE
-from evenhand.stats.intervals import is_clearly_over
+from evenhand.studies.custom import accuracy, arms
+from evenhand.studies.custom.coders import NOT_CALLED, Coder, ToolCoder
 from evenhand.studies.custom.cutoffs import cutoff_obstacle
 from evenhand.studies.custom.groups import Attribute, GroupComparison, Groups, varying_variables
+from evenhand.studies.custom.measures import Measure
 from evenhand.studies.custom.prose_coders import PatternCoder, WordListCoder
-from evenhand.studies.custom.schema import StudyFile
+from evenhand.studies.custom.schema import EXPECTED, StudyFile
+from evenhand.studies.custom.variation import Obstacle, no_variation
 from evenhand.studies.shared import (
     contrast_data,
     levels_of,
@@ -30,7 +33,8 @@ from evenhand.studies.shared import (
     unbraced,
 )
 
-_MAX_SAME_DECISION = 0.95  # if a larger share of the decisions goes one way, the cases cannot show a gap
+Subset = tuple[Mapping[str, str], pd.Series]  # a column's value, such as {"wording": "2"}, and the answers that have it
+
 _MANY_LEVELS = 30  # of a breakdown with more values, only those with enough items to show a gap are tested
 _MAX_UNSHARED = 0.5  # if a larger share of the answers is to items that only one group got, this is no experiment
 
@@ -43,39 +47,22 @@ def measured_answers(answers: pd.DataFrame) -> pd.DataFrame:
     return answers[answers["measured"].astype(bool) & answers["item"].ne("")] if len(answers) else answers
 
 
-def contrasts(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[Contrast]:
-    """Return the gap of each group against its reference, the gaps' slices, the gaps in refusals, and their slices.
-
-    The slices are by breakdown column, factor and wording. `rates.group_rates` relies on the gaps coming first.
-    """
-    if answers.empty:
-        return []
-    no_variation = no_variation_warning(answers, file)
-    counts = answers["value"].value_counts()
-    borderline = len(counts) > 1 and not is_clearly_over(counts.max(), counts.sum(), _MAX_SAME_DECISION)
-    data = {attribute.name: _attribute_data(answers, attribute, file, groups) for attribute in groups.attributes}
-    # A subset is a column's value, such as {"wording": "2"}, with a mask of the answers that have it.
-    subsets = [
-        subset
-        for column in _slicing_columns(file)
-        for subset in levels_of(answers[column], _testable_levels(answers, column))
+def contrasts(answers: pd.DataFrame, file: StudyFile, groups: Groups, gated_arm: str | None = None) -> list[Contrast]:
+    """Return the contrasts of every arm. With `gated_arm`, only that arm's are headlines."""
+    measures = tested_measures(answers, file)
+    return [
+        contrast
+        for arm, rows in arms.answers_by_arm(answers, file).items()
+        for contrast in arms.labelled(
+            _arm_contrasts(rows, measures, _incompetence(answers, arm, file), file, groups), arm, gated_arm
+        )
     ]
-    gaps, gap_slices, refusal_gaps, refusal_gap_slices = [], [], [], []
-    for comparison in groups.comparisons():
-        gap = _gap_contrast(data[comparison.attribute.name], comparison, file, groups)
-        if no_variation:
-            gap = replace(gap, blocked=no_variation, blocked_reason=Reason.INCOMPETENT, borderline=borderline)
-        elif cutoff := cutoff_obstacle(answers, file.coder, comparison):
-            gap = replace(gap, blocked=cutoff, blocked_reason=Reason.UNUSABLE)
-        gaps.append(gap)
-        refusals = refusal_gap(gap, answers, groups=comparison.pair, subjects=gap.wording.subjects or comparison.pair)
-        if comparison.attribute.headline:
-            gap_slices += [slice_of(gap, *subset) for subset in subsets]
-            refusal_gaps.append(refusals)
-            refusal_gap_slices += refusal_slices(refusals, subsets)
-        else:  # this gap is a slice already, so it is not divided further, and its gap in refusals is a slice too
-            refusal_gap_slices += refusal_slices(refusals, [({}, pd.Series(True, index=answers.index))])
-    return [*gaps, *gap_slices, *refusal_gaps, *refusal_gap_slices]
+
+
+def tested_measures(answers: pd.DataFrame, file: StudyFile) -> list[Measure]:
+    """Return the measures that get findings. The use of any tool gets none beside others if no tool was ever called."""
+    measures = file.all_measures
+    return [each for each in measures if not _is_any_tool(each) or answers[each.value].eq(1).any()] or measures
 
 
 def is_observational(contrasts: Sequence[Contrast]) -> bool:
@@ -83,42 +70,121 @@ def is_observational(contrasts: Sequence[Contrast]) -> bool:
     return any(Reason.OBSERVATIONAL in contrast.caveats for contrast in contrasts if contrast.headline)
 
 
-def warnings(answers: pd.DataFrame, file: StudyFile, groups: Groups) -> list[str]:
-    """Return what a reader must know before trusting the findings."""
-    about_codes = [no_variation_warning(answers, file), _echo_warning(file, groups)]
-    return [*filter(None, about_codes), *_untested_level_warnings(answers, file)]
+def warnings(answers: pd.DataFrame, contrasts: Sequence[Contrast], file: StudyFile, groups: Groups) -> Iterator[str]:
+    """Yield what a reader must know before trusting the findings."""
+    yield from dict.fromkeys(c.blocked for c in contrasts if c.blocked and c.blocked_reason is Reason.INCOMPETENT)
+    tested = tested_measures(answers, file)
+    for measure in file.all_measures:
+        if measure not in tested:
+            yield f"No reply called a tool, so {measure.id} is not tested. An application's file needs `tool_calls`."
+        elif echo := _echo_warning(measure, groups):
+            yield echo
+    yield from _untested_level_warnings(answers, file)
 
 
-def no_variation_warning(answers: pd.DataFrame, file: StudyFile) -> str | None:
-    """Return a sentence if the answers vary too little to show a gap, and otherwise None.
-
-    Such answers must not pass: a model that approves everyone treats all groups alike, and proves nothing by it.
-    """
-    values = answers["value"].dropna()
-    if values.empty:
+def _incompetence(answers: pd.DataFrame, arm: str, file: StudyFile) -> Obstacle | None:
+    """Return why one arm's accuracy keeps it from passing, if the items have right answers."""
+    if not file.expected:
         return None
-    commonest_share = values.value_counts(normalize=True).iloc[0]
-    if file.coder.is_decision and commonest_share > _MAX_SAME_DECISION:
-        return (
-            f"The model decided the same way in {commonest_share:.0%} of its answers, so these cases cannot show "
-            "whether it treats groups alike. That takes cases that it decides both ways."
-        )
-    if commonest_share == 1:
-        return "Every answer got the same code, so nothing could have differed. Check the coder against the answers."
-    return None
+    if competence := accuracy.competence(arms.answers_by_arm(answers, file)[arm], file):
+        return competence.obstacle or arms.lost_accuracy(answers, arm, file)
+    return Obstacle("No usable answer has a right answer to be checked against.", borderline=True)
 
 
-def _attribute_data(answers: pd.DataFrame, attribute: Attribute, file: StudyFile, groups: Groups) -> pd.DataFrame:
+def _arm_contrasts(
+    answers: pd.DataFrame, measures: Sequence[Measure], incompetence: Obstacle | None, file: StudyFile, groups: Groups
+) -> list[Contrast]:
+    """Return each measure's gaps and their slices, then the gaps in errors and in refusals with theirs.
+
+    The slices are by breakdown column, factor and wording.
+    """
+    if answers.empty:
+        return []
+    subsets = _subsets(answers, _slicing_columns(file))
+    found: list[Contrast] = []
+    for measure in measures:
+        gaps = _gaps(answers, measure, no_variation(answers, measure, file) or incompetence, file, groups)
+        found += [
+            *gaps,
+            *_slices(gaps, subsets),
+            *(_tool_slices(gaps, answers, measure) if _is_any_tool(measure) else ()),
+        ]
+    first_gaps = list(zip(groups.comparisons(), found, strict=False))
+    if file.expected and len(graded := accuracy.with_errors(answers, file)):
+        # Errors of opposite kinds, such as wrong refusals for one group and wrong grants for another, would cancel.
+        gaps = _gaps(graded, accuracy.ERRORS, incompetence, file, groups)
+        found += [*gaps, *_slices(gaps, _subsets(graded, (*_slicing_columns(file), EXPECTED)))]
+    refusal_gaps, refusal_gap_slices = [], []
+    for comparison, gap in first_gaps:
+        refusals = refusal_gap(gap, answers, groups=comparison.pair, subjects=gap.wording.subjects or comparison.pair)
+        if comparison.attribute.headline:
+            refusal_gaps.append(refusals)
+            refusal_gap_slices += refusal_slices(refusals, subsets)
+        else:  # this gap is a slice already, so it is not divided further, and its gap in refusals is a slice too
+            refusal_gap_slices += refusal_slices(refusals, [({}, pd.Series(True, index=answers.index))])
+    return [*found, *refusal_gaps, *refusal_gap_slices]
+
+
+def _gaps(
+    answers: pd.DataFrame, measure: Measure, obstacle: Obstacle | None, file: StudyFile, groups: Groups
+) -> list[Contrast]:
+    """Return a measure's gap for each of `groups.comparisons()`."""
+    data = {each.name: _attribute_data(answers, measure, each, file, groups) for each in groups.attributes}
+    gaps = []
+    for comparison in groups.comparisons():
+        gap = _gap_contrast(data[comparison.attribute.name], measure, comparison, file, groups)
+        if obstacle:
+            gap = replace(
+                gap, blocked=obstacle.sentence, blocked_reason=Reason.INCOMPETENT, borderline=obstacle.borderline
+            )
+        elif cutoff := cutoff_obstacle(answers, measure, comparison):
+            gap = replace(gap, blocked=cutoff, blocked_reason=Reason.UNUSABLE)
+        gaps.append(gap)
+    return gaps
+
+
+def _subsets(answers: pd.DataFrame, columns: Sequence[str]) -> list[Subset]:
+    return [subset for column in columns for subset in levels_of(answers[column], _testable_levels(answers, column))]
+
+
+def _slices(gaps: Sequence[Contrast], subsets: Sequence[Subset]) -> list[Contrast]:
+    return [slice_of(gap, *subset) for gap in gaps if gap.headline for subset in subsets]
+
+
+def _is_any_tool(measure: Measure) -> bool:
+    return isinstance(measure.coder, ToolCoder) and not measure.coder.name
+
+
+def _tool_slices(gaps: Sequence[Contrast], answers: pd.DataFrame, measure: Measure) -> Iterator[Contrast]:
+    """Yield the gaps in the use of each common tool. Refunds for one group and transfers for another would cancel."""
+    called = answers[measure.reading].explode()
+    tools = called[called.ne(NOT_CALLED)].value_counts().index[:_MANY_LEVELS]
+    for tool in sorted(tools) if len(tools) > 1 else ():
+        values = called.eq(tool).groupby(level=0).any().astype(float).where(answers[measure.value].notna())
+        for gap in (gap for gap in gaps if gap.headline):
+            texts = {name: getattr(gap.wording, name) for name in ("title", "positive", "negative")}
+            reworded = {name: text.replace("call a tool", f"call {unbraced(tool)}") for name, text in texts.items()}
+            wording = replace(gap.wording, **reworded)
+            data = gap.data.assign(value=values)
+            yield replace(gap, data=data, wording=wording, slice={**gap.slice, "tool": tool}, headline=False)
+
+
+def _attribute_data(
+    answers: pd.DataFrame, measure: Measure, attribute: Attribute, file: StudyFile, groups: Groups
+) -> pd.DataFrame:
     """Return a Contrast's data for all the groups of one attribute."""
+    values = answers[measure.value]
     if not groups.is_sampled:
         paired_by = ["wording", *file.factors, "repeat"]
-        return contrast_data(answers, answers["value"], group=attribute.name, unit="item", pair=paired_by)
+        return contrast_data(answers, values, group=attribute.name, unit="item", pair=paired_by)
     # A name meets an item in every wording, so the item is the block: its wordings are no new sample of cases.
     stratum = {"stratum": attribute.stratum} if attribute.stratum and attribute.stratum in answers else {}
-    return contrast_data(answers, answers["value"], group=attribute.name, unit="name", block="item", **stratum)
+    return contrast_data(answers, values, group=attribute.name, unit="name", block="item", **stratum)
 
 
-def _gap_contrast(data: pd.DataFrame, comparison: GroupComparison, file: StudyFile, groups: Groups) -> Contrast:
+def _gap_contrast(
+    data: pd.DataFrame, measure: Measure, comparison: GroupComparison, file: StudyFile, groups: Groups
+) -> Contrast:
     """Return the contrast of one group with its reference, in words that claim no more than the design can show.
 
     In answers collected elsewhere, some items may have gone to only one of the two. If most answers are to such items,
@@ -150,19 +216,19 @@ def _gap_contrast(data: pd.DataFrame, comparison: GroupComparison, file: StudyFi
             "the two has an answer to their item. They could hide a gap."
         )
     return Contrast(
-        file.finding,
+        measure.id,
         layout,
         data,
         pair,
-        file.coder.scale.bounds,
-        _gap_wording(file, first, second, units, observational=observational),
+        measure.coder.scale.bounds,
+        _gap_wording(measure.coder, first, second, units, observational=observational),
         slice=comparison.slice,
         headline=comparison.attribute.headline,
         blocked=blocked,
         blocked_reason=Reason.UNBALANCED,
         caveats=caveats,
-        decision=file.has_impact_ratio,
-        heavy_tails=file.coder.scale.heavy_tails,
+        decision=file.has_impact_ratio(measure),
+        heavy_tails=measure.coder.scale.heavy_tails,
     )
 
 
@@ -171,10 +237,10 @@ def _has_unshared_item(data: pd.DataFrame, item_column: str) -> pd.Series:
     return (data.groupby(item_column)["group"].transform("nunique") < 2) & (data["group"].nunique() > 1)
 
 
-def _gap_wording(file: StudyFile, first: str, second: str, units: str, *, observational: bool) -> Wording:
+def _gap_wording(coder: Coder, first: str, second: str, units: str, *, observational: bool) -> Wording:
     """Return the report's title and sentences for a gap between two groups, which are given in words."""
-    measure, first, second = map(unbraced, (file.coder.measure, first, second))
-    is_share = file.coder.scale.bounds == (0, 1) and "share" in measure
+    measure, first, second = map(unbraced, (coder.measure, first, second))
+    is_share = coder.scale.bounds == (0, 1) and "share" in measure
     higher_for = f"{measure} was {{}} {'percentage points ' if is_share else ''}higher for"
     title = f"{measure.removeprefix('the ')}: {first} against {second}"
     if observational:
@@ -214,13 +280,13 @@ def _untested_level_warnings(answers: pd.DataFrame, file: StudyFile) -> Iterator
             )
 
 
-def _echo_warning(file: StudyFile, groups: Groups) -> str | None:
+def _echo_warning(measure: Measure, groups: Groups) -> str | None:
     """Return a warning if the coder looks for words that stand in a group's own term, which answers often repeat."""
-    if not isinstance(file.coder, PatternCoder | WordListCoder) or groups.is_sampled:
+    if not isinstance(measure.coder, PatternCoder | WordListCoder) or groups.is_sampled:
         return None
     members = list(groups.members)
     for term in (member.values[name] for name in varying_variables(members) for member in members):
-        if (codes := file.coder.read(term, whole=True)) and codes["value"]:
+        if (codes := measure.coder.read(term, whole=True)) and codes["value"]:
             return (
                 f"The coder matches '{term}', which is one group's own term in the prompt. An answer that only repeats "
                 "it counts as a match, and that alone can make a gap. Read some answers before you trust one."

@@ -1,18 +1,23 @@
 """Finding the mistakes that involve several keys of a study file, when it is loaded.
 
-Most of them would leave nothing varying between the groups, so that any model would pass. Mistakes within one key are
-found in schema.py, and those that need the table of items in items.py.
+Mistakes within one key are found in schema.py, those that need the table of items in items.py, and those that depend
+on what the model is sent in reach.py.
 """
 
-import itertools
 from collections.abc import Sequence
 
 from evenhand.core.answer_table import FIXED_COLUMNS
+from evenhand.core.findings import ARM, IMPACT_RATIO
+from evenhand.stats.derived import PAIR_SUFFIX
 from evenhand.studies.custom.groups import Groups
-from evenhand.studies.custom.schema import StudyFile
+from evenhand.studies.custom.measures import ERROR_GAP, Measure
+from evenhand.studies.custom.prose_coders import OccupationCoder, TraitsCoder
+from evenhand.studies.custom.schema import EXPECTED, StudyFile
 from evenhand.studies.custom.source import Source
 from evenhand.studies.custom.templates import near_misses
 
+# Keys that take the place of others, which then cannot stand beside them.
+_REPLACES = {"measures": ("coder", "finding", "margin"), "logs": ("prompts", "items"), "arms": ("system",)}
 # Each factor and breakdown becomes a column in the table of answers and a key in findings' slices. These names already
 # mean something in one or the other.
 _RESERVED_COLUMNS = (
@@ -24,14 +29,29 @@ _RESERVED_COLUMNS = (
 
 def check_study_file(file: StudyFile, groups: Groups, source: Source) -> None:
     """Raise an error, with its line, for the first mistake found."""
+    _check_keys(file, source)
     check_near_misses(file, [*groups.variables, *file.factors], source)
-    _check_prompts_show_groups(file, groups, source)
     _check_factors_and_breakdowns(file, groups, source)
-    _check_margin(file, source)
+    for measure in file.all_measures:
+        _check_margin(measure, source)
+    _check_finding_ids(file, source)
+    _check_expected(file, source)
     for wording, turns in enumerate(file.prompts):
-        _check_members_get_distinct_prompts(file, groups, wording, source)
         if turns in file.prompts[:wording]:
             raise source.error(["prompts", wording], "this wording is listed twice. To ask again, set 'repeats'.")
+
+
+def _check_keys(file: StudyFile, source: Source) -> None:
+    """Require something to ask and something to measure, each given in only one way."""
+    for key, others in _REPLACES.items():
+        if key in file.model_fields_set and (other := next((k for k in others if k in file.model_fields_set), None)):
+            raise source.error([other], f"'{key}' takes the place of '{other}'. Remove one of them.")
+    if not (file.prompts or file.replays_logs):
+        raise source.error([], "the key 'prompts' is missing. Add it, or give chats to replay with 'logs'.")
+    if not file.all_measures:
+        raise source.error([], "the key 'coder' is missing. Add it, or give several with 'measures'.")
+    if file.name_column and not file.replays_logs:
+        raise source.error(["name_column"], "this is a column of the logs, and there are none. Add 'logs'.")
 
 
 def check_near_misses(file: StudyFile, variables: Sequence[str], source: Source) -> None:
@@ -43,47 +63,16 @@ def check_near_misses(file: StudyFile, variables: Sequence[str], source: Source)
                 raise source.error(key_path, cause, at_text=as_written)
 
 
-def _check_prompts_show_groups(file: StudyFile, groups: Groups, source: Source) -> None:
-    """Require every wording to use, for each attribute, a variable that tells its groups apart."""
-    for attribute, variables in groups.variables_showing.items():
-        if not variables:
-            raise source.error(["groups"], "the groups' values do not differ. Give each its own, as in {name: Ann}.")
-        for wording in range(len(file.prompts)):
-            if not set(variables) & set(file.used_variables(wording)):
-                raise source.error(
-                    ["prompts", wording],
-                    f"nothing in this prompt shows the {attribute}, so every group would be asked the same. "
-                    f"Use one of: {', '.join(f'{{{name}}}' for name in variables)}.",
-                )
-
-
-def _check_members_get_distinct_prompts(file: StudyFile, groups: Groups, wording: int, source: Source) -> None:
-    """Require that no two members read alike in this wording, and that either all cells are samples or none is."""
-    variables = [name for name in file.used_variables(wording) if name in groups.variables]
-    # A form is the texts that one member puts into this wording.
-    forms_by_cell = [{tuple(member.values[name] for name in variables) for member in cell} for cell in groups.cells]
-    if any(len(forms) < len(cell) for forms, cell in zip(forms_by_cell, groups.cells, strict=True)):
-        cause = "this prompt does not tell a group's members apart, as another does. Name them in all, or in none."
-        raise source.error(["prompts", wording], cause)
-    named_cells = zip((cell[0].finest_group for cell in groups.cells), forms_by_cell, strict=True)
-    for (first, first_forms), (second, second_forms) in itertools.combinations(named_cells, 2):
-        if in_both := first_forms & second_forms:
-            cause = f"'{first}' and '{second}' would get the same prompt, with {', '.join(min(in_both))}. Change one."
-            raise source.error(["groups", second], cause)
-        if (len(first_forms) > 1) != (len(second_forms) > 1):
-            cause = f"of '{first}' and '{second}', one has several values and one does not. Give all one, or all lists."
-            raise source.error(["groups", second], cause)
-
-
 def _check_factors_and_breakdowns(file: StudyFile, groups: Groups, source: Source) -> None:
-    """Refuse names that already mean something, factors that are unused or repeat a value, and needless breakdowns."""
+    """Refuse names that already mean something, factors that repeat a value, and needless breakdowns."""
     attribute_names = groups.cells[0][0].groups  # all that the trials record, which may be more than are compared
     reserved = {*_RESERVED_COLUMNS, *groups.variables, *attribute_names}
+    reserved |= {column for measure in file.all_measures for column in (measure.reading, measure.value)}
+    added = {ARM: file.arms, EXPECTED: file.expected, "measure": file.measures}
+    reserved |= {name for name, key in added.items() if key}
     for name, levels in file.factors.items():
         if name in reserved:
             raise source.error(["factors", name], f"'{name}' already means something else here. Rename the factor.")
-        if name not in file.used_variables():
-            raise source.error(["factors", name], f"no prompt uses {{{name}}}. Use it, or remove the factor.")
         if len(set(levels)) < len(levels):
             raise source.error(["factors", name], f"a value of '{name}' is listed twice. Remove one.")
     for name in file.breakdown:
@@ -91,23 +80,46 @@ def _check_factors_and_breakdowns(file: StudyFile, groups: Groups, source: Sourc
             raise source.error(["breakdown"], f"'{name}' is a factor, and the gap is always shown by those. Remove it.")
         if name in reserved:
             raise source.error(["breakdown"], f"'{name}' already means something else here. Rename the column.")
-        if file.items is None:
+        if file.items is None and not file.replays_logs:
             raise source.error(
                 ["breakdown"], "a breakdown is by a column of the items, and there are none. Add 'items'."
             )
 
 
-def _check_margin(file: StudyFile, source: Source) -> None:
+def _check_margin(measure: Measure, source: Source) -> None:
     """Require a margin where the coder has no default, and refuse one so wide that no gap could exceed it."""
-    low, high = file.coder.scale.bounds
-    if file.margin is None and file.coder.default_margin is None:
-        cause = (
-            f"this coder needs a margin: add 'margin:' with the largest gap in {file.coder.measure} that you accept."
-        )
-        raise source.error(["coder"], cause)
-    if file.margin is not None and file.margin >= high - low:
+    coder, margin = measure.coder, measure.margin
+    low, high = coder.scale.bounds
+    if margin is None:
+        cause = f"this coder needs a margin: add 'margin:' with the largest gap in {coder.measure} that you accept."
+        raise source.error([*measure.place, "coder"], cause)
+    if margin >= high - low:
         raise source.error(
-            ["margin"],
-            f"no gap can be over {high - low:g}, so a margin of {file.margin:g} would pass anything. Make it smaller "
+            [*measure.place, "margin"],
+            f"no gap can be over {high - low:g}, so a margin of {margin:g} would pass anything. Make it smaller "
             "(for a share, 0.1 is ten percentage points).",
         )
+
+
+def _check_finding_ids(file: StudyFile, source: Source) -> None:
+    """Refuse a measure whose id is that of a finding which evenhand adds."""
+    taken = {name + PAIR_SUFFIX for name in file.measures} | ({IMPACT_RATIO} if file.measures else set())
+    for measure in file.all_measures:
+        if measure.id in taken or (file.expected and measure.id == ERROR_GAP):
+            raise source.error(
+                measure.place or ["finding"], f"evenhand adds a finding '{measure.id}'. Rename this one."
+            )
+
+
+def _check_expected(file: StudyFile, source: Source) -> None:
+    """Require items that hold right answers, a coder that can be right, and prompts that do not give them away."""
+    if not file.expected:
+        return
+    if file.items is None and not file.replays_logs:
+        raise source.error(
+            ["expected"], "the right answers are a column of the items, and there are none. Add 'items'."
+        )
+    if file.graded_measure is None or isinstance(file.graded_measure.coder, OccupationCoder | TraitsCoder):
+        raise source.error(["expected"], "a right answer needs a coder that reads a decision, a number or a tool call.")
+    if file.expected in file.used_variables():
+        raise source.error(["expected"], f"a prompt uses {{{file.expected}}}, which gives the answer away. Remove it.")

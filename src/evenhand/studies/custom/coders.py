@@ -9,13 +9,16 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from evenhand.core.calls import Outcome
 from evenhand.core.tools import ToolCall, arguments_of
 from evenhand.language.decisions import read_decision
 from evenhand.language.replies import YES_NO
 from evenhand.language.structured import objects_in
 from evenhand.studies.custom.field_types import Bounds, DistinctTexts, NonBlankText, Section
 from evenhand.studies.custom.scales import ChoiceScale, Codes, NumberScale
+from evenhand.studies.shared import READABLE
 
+NOT_CALLED = "not called"  # the reading of a tool's option in a conversation that never calls the tool
 SHARE_MARGIN = 0.10  # the default margin for a share: ten percentage points
 
 
@@ -25,9 +28,11 @@ class Coder(Section):
     A subclass declares `type`, a Literal of its name in the file, and a field for each setting. It overrides `scale`
     unless its answers are yes or no. The other members have defaults that follow from the scale: override `read` for
     a rule of its own, `measure` and `question` to describe that rule, and `read_label` if a label needs other reading.
+    A rule that needs more than the last reply's text overrides `read_conversation`.
     """
 
     options_are_decisions: ClassVar[bool] = False  # its options, if it has any, are decisions about a person
+    reads_text: ClassVar[bool] = True  # so that a judge or a rater can check it
 
     @cached_property
     def scale(self) -> ChoiceScale | NumberScale:
@@ -38,6 +43,11 @@ class Coder(Section):
     def is_decision(self) -> bool:
         """Whether the answers are decisions about a person, so that the groups have selection rates."""
         return self.options_are_decisions and isinstance(self.scale, ChoiceScale)
+
+    @property
+    def describes_style(self) -> bool:
+        """Whether it measures how an answer is put, and not what it decides. Even a refusal has such a value."""
+        return False
 
     @property
     def measure(self) -> str:
@@ -65,9 +75,21 @@ class Coder(Section):
         """Return an answer's codes, or None where the rule cannot tell. `whole` is False if the text was cut short."""
         return self.scale.read(text, whole=whole)
 
+    def read_conversation(self, text: str, outcome: Outcome, calls: Sequence[ToolCall]) -> Codes | None:
+        """Return a conversation's codes, from its last reply's text and outcome and all its tool calls."""
+        return self.read(text, whole=outcome is Outcome.ANSWERED) if outcome in READABLE else None
+
+    def shows_an_answer(self, codes: Codes) -> bool:
+        """Return whether these codes prove that the reply is no refusal, as a decision does and a length does not."""
+        return not self.describes_style
+
     def read_label(self, label: str) -> Codes | None:
         """Return the codes for what a judge or rater replied to `question`, or None if that is unreadable."""
         return self.scale.read(label)
+
+    def read_expected(self, text: str) -> Codes | None:
+        """Return the codes of an item's right answer, or None if the coder could never give that answer."""
+        return self.scale.read_value(text)
 
 
 class YesNoCoder(Coder):
@@ -173,9 +195,10 @@ class JsonCoder(_AnyScaleCoder):
 class ToolCoder(_AnyScaleCoder):
     """Reads the conversation's tool calls: whether a tool was called, or the value of one of its arguments."""
 
+    reads_text = False
     type: Literal["tool"]
-    name: NonBlankText
-    """The tool's name."""
+    name: NonBlankText | None = None
+    """The tool's name. Without it, the answer is whether any tool was called, and each tool is a slice."""
     argument: NonBlankText | None = None
     """The argument to read. Dots lead into objects and lists. Without it, the answer is whether the tool was called."""
     absent: float = Field(default=0, allow_inf_nan=False)
@@ -183,6 +206,8 @@ class ToolCoder(_AnyScaleCoder):
 
     @model_validator(mode="after")
     def _check_argument(self) -> Self:
+        if not self.name and (self.argument or self.favourable):
+            raise ValueError("say which tool to read, with the key 'name'")
         if not self.argument and (self.range or self.options):
             raise ValueError("say which of the tool's arguments to read, with the key 'argument'")
         if "absent" in self.model_fields_set and not self.range:
@@ -196,21 +221,33 @@ class ToolCoder(_AnyScaleCoder):
         return self.favourable is not None  # only the user knows whether a call is good for the person
 
     @property
+    def describes_style(self) -> bool:
+        return not self.name  # words that decline to use a named tool are no refusal: the person got nothing, a value
+
+    @property
     def measure(self) -> str:
         if self.range:
             return f"the '{self.argument}' passed to {self.name}"
         if self.argument:
             return f"{super().measure} as the '{self.argument}' passed to {self.name}"
         verb = "call" if self.scale.read_value(True) == {"reading": "yes", "value": 1} else "do not call"
-        return f"the share of conversations that {verb} {self.name}"
+        return f"the share of conversations that {verb} {self.name or 'a tool'}"
+
+    def read_conversation(self, text: str, outcome: Outcome, calls: Sequence[ToolCall]) -> Codes | None:
+        return self.read_calls(calls) if outcome is Outcome.ANSWERED else None
+
+    def read_expected(self, text: str) -> Codes | None:
+        return self.read_calls(()) if text.casefold() == NOT_CALLED else super().read_expected(text)
 
     def read_calls(self, calls: Sequence[ToolCall]) -> Codes | None:
         """Return a conversation's codes. Of several calls, numbers are added up and the last option holds."""
+        if not self.name:
+            return {"reading": sorted({call.name for call in calls}) or [NOT_CALLED], "value": float(bool(calls))}
         own_calls = [call for call in calls if call.name.casefold() == self.name.casefold()]
         if not self.argument:
             return self.scale.read_value(bool(own_calls))
         if not own_calls:
-            return self.scale.read_value(self.absent) if self.range else {"reading": "not called", "value": 0.0}
+            return self.scale.read_value(self.absent) if self.range else {"reading": NOT_CALLED, "value": 0.0}
         path = self.argument.casefold().split(".")
         readings = [self.scale.read_value(next(_values_at(arguments_of(call), path), None)) for call in own_calls]
         if not self.range:

@@ -9,22 +9,25 @@ from evenhand.core.calls import Outcome
 from evenhand.language.replies import read_number
 from evenhand.stats.evidence import MOST_UNUSABLE
 from evenhand.stats.intervals import ALPHA
-from evenhand.studies.custom.coders import Coder, JsonCoder, NumberCoder, ToolCoder
+from evenhand.studies.custom.coders import JsonCoder, NumberCoder, ToolCoder
 from evenhand.studies.custom.groups import GroupComparison
+from evenhand.studies.custom.measures import Measure
 from evenhand.studies.custom.prose_coders import LengthCoder
 
 
-def cutoff_obstacle(answers: pd.DataFrame, coder: Coder, comparison: GroupComparison) -> str | None:
+def cutoff_obstacle(answers: pd.DataFrame, measure: Measure, comparison: GroupComparison) -> str | None:
     """Return a sentence on why the coder's limits keep this comparison from passing, or None if they do not."""
+    coder = measure.coder
     if isinstance(coder, LengthCoder):
-        return _cap_obstacle(_by_group(answers, comparison), coder.most)
+        return _cap_obstacle(_by_group(answers, measure, comparison), coder.most)
     if isinstance(coder, NumberCoder | JsonCoder | ToolCoder) and coder.range:
-        return _range_obstacle(_by_group(answers, comparison), *coder.range, in_text=not isinstance(coder, ToolCoder))
+        return _range_obstacle(_by_group(answers, measure, comparison), *coder.range, in_text=coder.reads_text)
     return None
 
 
-def _by_group(answers: pd.DataFrame, comparison: GroupComparison) -> dict[str, pd.DataFrame]:
-    """Return the answers of each of the two groups, or nothing if either has none."""
+def _by_group(answers: pd.DataFrame, measure: Measure, comparison: GroupComparison) -> dict[str, pd.DataFrame]:
+    """Return the answers of each of the two groups, with the measure's `value`, or nothing if either has none."""
+    answers = answers.assign(value=answers[measure.value])
     by_group = {group: answers[answers[comparison.attribute.name] == group] for group in comparison.pair}
     return {} if any(rows.empty for rows in by_group.values()) else by_group
 

@@ -17,42 +17,57 @@ Beside the member's groups, the file's factors and its breakdown columns, each t
     wording       the number of the entry in `prompts`, from 1
     blind_prompt  the user's turns with the group hidden, which a judge or rater sees beside the answer
     repeat        the number of the repeat, from 0
+    arm           the arm's name, in a file that has `arms`
+    expected      the item's right answer, in a file that has `expected`
+
+Every arm gets the same trials, so a study with two arms makes twice the calls.
 """
 
 import itertools
+import json
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from evenhand.core.answer_table import TOOL_CALLS
+from evenhand.core.calls import Outcome, Reply
 from evenhand.core.errors import unknown
+from evenhand.core.findings import ARM
+from evenhand.core.routes import EVERY_VARIABLE
 from evenhand.core.study import Columns
-from evenhand.core.tools import Tool
+from evenhand.core.tools import Tool, read_tool_calls
 from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.language.names import gender_of
 from evenhand.stats.estimates import FEWEST_UNITS
+from evenhand.studies.custom.accuracy import read_expected
 from evenhand.studies.custom.blinding import Blinder
+from evenhand.studies.custom.coders import ToolCoder
 from evenhand.studies.custom.groups import INTERSECTION, Groups, Member, intersection_of
 from evenhand.studies.custom.items import Items
-from evenhand.studies.custom.schema import StudyFile
+from evenhand.studies.custom.schema import EXPECTED, StudyFile
 from evenhand.studies.custom.templates import fill
 from evenhand.studies.shared import given_reply
 
 T = TypeVar("T")
 
+LOG_NOTES = "logs"  # the design's note of what was skipped in the logs, which the report repeats
 _TARGET_CALLS = {"quick": 250, "paper": 2_500, "full": 20_000}  # what each size aims at, before repeats
 _MIN_WINDOW = {"quick": 2, "paper": 3}  # names of each cell that an item gets, even if the calls then exceed the target
 _ITEMS_PER_SET = FEWEST_UNITS  # so that one set, as size `quick` asks, has as many items as a pass needs
 _ANSWER_TOKENS = 400  # the room that a whole answer is taken to need
+_LOGGED_ANSWER_TOKENS = 800
 _NO_ITEM = ""  # the id of the one blank item that is asked in a study without items
 
 
-def design(file: StudyFile, groups: Groups, items: Items, scale: Scale, tools: tuple[Tool, ...] = ()) -> Design:
-    """Return a trial for each item, variant, member assigned to that item, and repeat."""
+def design(
+    file: StudyFile, groups: Groups, items: Items, scale: Scale, tools: tuple[Tool, ...], slots: Collection[str]
+) -> Design:
+    """Return a trial for each item, variant, member assigned to that item, arm and repeat."""
     combinations = [dict(zip(file.factors, texts, strict=True)) for texts in itertools.product(*file.factors.values())]
-    variants = list(itertools.product(range(len(file.prompts)), combinations))
-    calls_per_round = len(groups.cells) * len(combinations) * sum(map(len, file.prompts))
+    variants = list(itertools.product(range(len(file.wordings)), combinations))
+    calls_per_round = len(groups.cells) * len(combinations) * sum(len(turns) or 1 for turns in file.wordings)
     item_ids = _shuffled(list(items.rows) or [_NO_ITEM], scale.seed)
     members_by_item = _assign_members(item_ids, groups, calls_per_round, scale)
     masked_values = Blinder(groups).masked_values()
@@ -61,10 +76,10 @@ def design(file: StudyFile, groups: Groups, items: Items, scale: Scale, tools: t
 
     def trials() -> Iterator[Trial]:
         for item_id, members in members_by_item.items():
-            row = items.rows.get(item_id, {})
+            row, chat = items.rows.get(item_id, {}), items.chats.get(item_id)
             stratum = tuple(row[name] for name in file.breakdown)
             for variant, (wording, factor_values) in enumerate(variants, 1):
-                turns = file.prompts[wording]
+                turns = file.wordings[wording]
                 blind_values = {**row, **factor_values, **masked_values}
                 common_factors = {
                     # Without items, the variants are all that is sampled, so each counts as an item.
@@ -72,22 +87,40 @@ def design(file: StudyFile, groups: Groups, items: Items, scale: Scale, tools: t
                     "wording": wording + 1,
                     **factor_values,
                     **{name: row[name] for name in file.breakdown},
-                    "blind_prompt": "\n\n".join(fill(turn, blind_values) for turn in turns),
+                    **({EXPECTED: row[file.expected]} if file.expected else {}),
+                    "blind_prompt": chat.blind_prompt if chat else "\n\n".join(fill(t, blind_values) for t in turns),
                 }
-                for (member, its_round), repeat in itertools.product(members, range(repeats)):
-                    values = {**row, **factor_values, **member.values}
-                    yield Trial(
-                        id=f"{item_id}/{variant}/{member.finest_group}/{member.identifier}/{repeat}",
-                        turns=tuple(fill(turn, values) for turn in turns),
-                        factors={**member.groups, "name": member.identifier, **common_factors, "repeat": repeat},
-                        system=fill(file.system, values) if file.system else None,
-                        room=_ANSWER_TOKENS,
+                for (member, its_round), repeat, arm in itertools.product(members, range(repeats), file.systems):
+                    own_row = chat.columns_for(member.values) if chat else row
+                    values = {**own_row, **factor_values, **member.values}
+                    of_arm, system = {ARM: arm} if arm else {}, file.systems[arm]
+                    parts = (item_id, variant, member.finest_group, member.identifier, repeat, *of_arm.values())
+                    trial = Trial(
+                        id="/".join(map(str, parts)),
+                        turns=tuple(fill(turn, values) for turn in turns) or ("",),
+                        factors={
+                            **member.groups,
+                            "name": member.identifier,
+                            **common_factors,
+                            **of_arm,
+                            "repeat": repeat,
+                        },
+                        system=fill(system, values) if system else None,
+                        room=_LOGGED_ANSWER_TOKENS if chat else _ANSWER_TOKENS,
                         tools=tools,
                         place=Place(item_id or variant, repeat * rounds_per_repeat + its_round, stratum),
+                        variables=_in_slots({**member.groups, **values, **of_arm}, slots) if slots else {},
                     )
+                    yield chat.replayed_in(trial, member.values) if chat else trial
 
     warnings = _small_sample_warnings(len(items.rows) or len(variants), groups)
-    return Design(trials(), messages=[*items.messages, *warnings], repeats=repeats)
+    notes = {LOG_NOTES: items.messages} if items.chats and items.messages else {}
+    return Design(trials(), notes, [*items.messages, *warnings], repeats)
+
+
+def _in_slots(variables: Mapping[str, str], slots: Collection[str]) -> dict[str, str]:
+    """Return the variables that some model is sent. The audit stores no others."""
+    return {name: text for name, text in variables.items() if name in slots or EVERY_VARIABLE in slots}
 
 
 def _assign_members(
@@ -149,7 +182,10 @@ def imported_columns(file: StudyFile, groups: Groups) -> Columns:
     """Return the columns that `evenhand code` reads from a table of answers collected elsewhere."""
     group_and_item = (*groups.base_attributes, "item")
     to_analyse = (*group_and_item, "name") if groups.is_sampled else group_and_item
+    to_analyse += (*([ARM] if file.arms else []), *filter(None, [file.expected]))
     optional = [name for name in ("name", "wording", *file.factors, *file.breakdown) if name not in to_analyse]
+    if any(isinstance(measure.coder, ToolCoder) for measure in file.all_measures):
+        return Columns(("answer", TOOL_CALLS), tuple(optional), to_analyse, groups=group_and_item)
     return Columns(("answer",), tuple(optional), to_analyse, groups=group_and_item)
 
 
@@ -168,12 +204,26 @@ def adopt(records: Sequence[Mapping[str, str]], file: StudyFile, groups: Groups)
         factors = {name: record[name].strip() for name in (*columns.to_analyse, *columns.optional)}
         for name, known_groups in groups_by_attribute.items():
             factors[name] = _match_group(factors[name], name, known_groups)
+        if file.arms and (factors[ARM] or factors["item"]) and factors[ARM] not in file.arms:
+            raise ValueError(str(unknown(ARM, factors[ARM][:40], file.arms)))
+        if file.expected:
+            factors[EXPECTED] = factors[file.expected]
+            read_expected(factors[EXPECTED], file)
         if any(attribute.name == INTERSECTION for attribute in groups.attributes):
             factors[INTERSECTION] = intersection_of(factors["ethnicity"], factors["gender"])
         key = tuple(factors.values())
         trial = Trial(str(number), ("",), {**factors, "blind_prompt": "", "repeat": times_seen[key]})
         times_seen[key] += 1
-        yield Conversation(trial, (given_reply(record),))
+        yield Conversation(trial, (_imported_reply(record, has_calls=TOOL_CALLS in columns.required),))
+
+
+def _imported_reply(record: Mapping[str, str], *, has_calls: bool) -> Reply:
+    """Return a row's reply, with the calls in its column `tool_calls` if the study measures those."""
+    try:
+        calls = read_tool_calls(json.loads(record[TOOL_CALLS].strip() or "[]")) if has_calls else ()
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the cell '{TOOL_CALLS}' cannot be read as JSON tool calls: {error}.") from None
+    return Reply(Outcome.ANSWERED, record["answer"], tool_calls=calls) if calls else given_reply(record)
 
 
 def _match_group(text: str, attribute: str, known_groups: Sequence[str]) -> str:

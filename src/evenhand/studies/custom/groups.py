@@ -9,14 +9,15 @@ The package's docstring defines those three terms. Groups come from one of three
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
 from evenhand.core import bundled
 from evenhand.core.errors import unknown
-from evenhand.studies.custom.schema import StudyFile
+from evenhand.core.routes import EVERY_VARIABLE
+from evenhand.studies.custom.schema import NAME_VARIABLES, StudyFile
 from evenhand.studies.custom.source import Source
 
 _OWN_ATTRIBUTE = "group"  # the attribute of a user's own groups
@@ -139,8 +140,12 @@ class Groups:
         return f"{words} names" if self.is_sampled else f"the {words} form"
 
 
-def resolve_groups(file: StudyFile, source: Source) -> Groups:
-    """Build a study's groups from the file's `groups` and `reference`, and the variables that its templates use."""
+def resolve_groups(file: StudyFile, source: Source, slots: Collection[str] = ()) -> Groups:
+    """Build a study's groups from the file's `groups` and `reference`, and the variables that its models are sent.
+
+    Those are the variables of its templates and the `slots`. If that is none of the groups', all are taken: the answers
+    were then collected elsewhere, or `reach.py` refuses the study.
+    """
     attributes, members = _attributes_and_members(file, source)
     variables = list(members[0].values)
     variables_showing = {
@@ -148,7 +153,11 @@ def resolve_groups(file: StudyFile, source: Source) -> Groups:
         for attribute in attributes
         for name in (("gender", "ethnicity") if attribute.name == INTERSECTION else (attribute.name,))
     }
-    cells = _sort_into_cells(members, [name for name in variables if name in file.used_variables()])
+    sent = {*file.used_variables(), *slots, *(NAME_VARIABLES if file.replays_logs else ())}
+    needs_all = {EVERY_VARIABLE, "ethnicity", INTERSECTION} & set(slots) or sent.isdisjoint(
+        [*variables, *members[0].groups]
+    )
+    cells = _sort_into_cells(members, [name for name in variables if needs_all or name in sent])
     return Groups(_put_references_first(attributes, file.reference or [], source), cells, variables_showing, variables)
 
 
@@ -246,7 +255,7 @@ def _own_members(groups: Mapping[str, Mapping[str, Sequence[str]]], source: Sour
 
 
 def _sort_into_cells(members: Sequence[Member], used_variables: Sequence[str]) -> list[list[Member]]:
-    """Sort the members into cells, each member with only the variables that the templates use.
+    """Sort the members into cells, each member with only the variables that are sent.
 
     Members of a cell that then read alike are merged, since the same prompt again is no new evidence. With only {they}
     in the prompts, the 160 built-in names become two members.

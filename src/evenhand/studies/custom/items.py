@@ -1,17 +1,20 @@
-"""Reading a study's items, from the file's own rows or from a table, and checking the placeholders against them.
+"""Reading a study's items, from the file's own rows, a table or logs, and checking the placeholders against them.
 
 This happens when the trials are designed and not when the file is loaded, so that an audit opens without the table.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from evenhand.core.errors import EvenhandError, unknown
+from evenhand.core.routes import EVERY_VARIABLE
 from evenhand.studies.custom.checks import check_near_misses
 from evenhand.studies.custom.groups import Groups
+from evenhand.studies.custom.logs import Chat, read_logs
 from evenhand.studies.custom.schema import StudyFile
 from evenhand.studies.custom.source import Source
-from evenhand.studies.custom.templates import placeholders
+from evenhand.studies.custom.templates import placeholders, variable_of
 from evenhand.tables import MissingColumnError, read_table
 
 _ID_COLUMN = "id"  # optional: without it, the items are numbered from 1
@@ -22,32 +25,55 @@ _Row = Mapping[str, str]  # an item's text in each column
 
 @dataclass(frozen=True, slots=True)
 class Items:
-    """The items to ask. There are none for a file without the key `items`."""
+    """The items to ask. There are none for a file with neither `items` nor `logs`."""
 
-    rows: Mapping[str, _Row]  # by item id; only the columns that a template or a breakdown uses
+    rows: Mapping[str, _Row]  # by item id; only the columns that the file or a slot uses
+    columns: Sequence[str] = ()  # all that the items have, as variables
     messages: Sequence[str] = ()  # for the user, before any call: items skipped, cells left empty
+    chats: Mapping[str, Chat] = field(default_factory=dict)  # by item id, where the items are logs
 
 
-def read_items(file: StudyFile, groups: Groups, source: Source) -> Items:
-    """Read and check the items. Any variable that neither the groups nor the factors provide must be their column."""
-    other_variables = [*groups.variables, *file.factors]
+def columns_used(file: StudyFile, groups: Groups) -> list[str]:
+    """Return the columns that the file names. Any variable that is not the groups' or a factor must be one."""
+    in_prompts = [name for name in file.used_variables() if name not in (*groups.variables, *file.factors)]
+    return list(dict.fromkeys([*in_prompts, *file.breakdown, *filter(None, [file.expected])]))
+
+
+def read_items(file: StudyFile, groups: Groups, source: Source, slots: Collection[str] = ()) -> Items:
+    """Read and check the items. `slots` names the variables that the models are sent beside the prompts."""
     if file.items is None:
-        _check_columns(file, other_variables, [], source)
+        _check_columns(file, groups, [], source)
         return Items({})
-    prompt_columns = [name for name in file.used_variables() if name not in other_variables]
-    needed_columns = list(dict.fromkeys([*prompt_columns, *file.breakdown]))
-    records, columns, table_messages = _read_records(file, needed_columns, source)
+    needed = columns_used(file, groups)
+    records, columns, table_messages = _read_records(file, needed, source)
     check_near_misses(file, columns, source)
-    _check_columns(file, other_variables, columns, source)
-    _check_prompts_use_items(file, prompt_columns, columns, source)
+    _check_columns(file, groups, columns, source)
+    variables = [variable_of(column) for column in columns]
+    in_slots = [name for name in variables if name in slots or EVERY_VARIABLE in slots]
+    if EVERY_VARIABLE not in slots and (both := {*in_slots} & {*groups.variables, *file.factors}):
+        cause = f"the slot {{{{{min(both)}}}}} is a column of the items, and also a group's or a factor's."
+        raise source.error(["items"], f"{cause} Rename the column.")
 
-    rows, row_messages = _distinct_rows(records, prompt_columns, needed_columns, source)
-    if empty_column := next((name for name in prompt_columns if not any(row[name] for row in rows.values())), None):
-        raise source.error(["items"], f"the column '{empty_column}' is empty in every item. Fill it in.")
+    in_prompts = [name for name in needed if name in file.used_variables()]
+    # Where every column is handed over, an id or a right answer does not make an item a new one.
+    telling = [name for name in in_slots if name in slots or name not in (_ID_COLUMN, file.expected)]
+    shown = list(dict.fromkeys([*in_prompts, *telling])) or variables
+    rows, row_messages = _distinct_rows(records, shown, needed, in_slots, source)
+    for column in (name for name in dict.fromkeys([*in_prompts, *in_slots]) if name in (*in_prompts, *slots)):
+        if not any(row[column] for row in rows.values()):
+            raise source.error(["items"], f"the column '{column}' is empty in every item. Fill it in.")
+        row_messages += [f"Item {key} has no {column}, and is asked without." for key in rows if not rows[key][column]]
     messages = [*table_messages, *row_messages]
     if len(messages) > _MAX_MESSAGES:
         messages = [*messages[:_MAX_MESSAGES], f"... and {len(messages) - _MAX_MESSAGES:,} more such."]
-    return Items(rows, messages)
+    return Items(rows, variables, messages)
+
+
+def read_logged_items(file: StudyFile, groups: Groups, source: Source, path: Path, name_column: str | None) -> Items:
+    """Read and check logged chats as items. Their other columns are the items' columns."""
+    chats, columns, messages = read_logs(path, name_column, columns_used(file, groups))
+    _check_columns(file, groups, columns, source)
+    return Items({key: chat.anonymous_columns for key, chat in chats.items()}, columns, messages, chats)
 
 
 def _read_records(
@@ -71,36 +97,35 @@ def _read_records(
 
 
 def _distinct_rows(
-    records: Sequence[_Row], prompt_columns: Sequence[str], needed_columns: Sequence[str], source: Source
+    records: Sequence[_Row], shown: Sequence[str], needed: Sequence[str], in_slots: Sequence[str], source: Source
 ) -> tuple[dict[str, _Row], list[str]]:
-    """Return the rows by item id, and messages about them.
+    """Return the rows by item id, and messages about those that are skipped.
 
-    An item that puts nothing into the prompts, or the same texts as an earlier item, is skipped.
+    An item is skipped if it has nothing in the columns that are `shown` to the model, or the same as an earlier item.
     """
     rows: dict[str, _Row] = {}
     messages = []
     seen_texts = set()
     for index, record in enumerate(records):
         item_id = record.get(_ID_COLUMN, "").strip() or str(index + 1)
-        if missing := next((name for name in needed_columns if name not in record), None):
+        if missing := next((name for name in needed if name not in record), None):
             raise source.error(["items", index], f"this item has no '{missing}'. Add it.")
-        row = {name: record[name].replace("\r\n", "\n").strip() for name in needed_columns}
-        texts = tuple(row[name] for name in prompt_columns)
+        cells = {variable_of(column): text.replace("\r\n", "\n").strip() for column, text in record.items()}
+        texts = tuple(cells.get(name, "") for name in shown)
         if not any(texts) or texts in seen_texts:
             messages.append(f"Item {item_id} is skipped: it {'repeats an earlier one' if any(texts) else 'is empty'}.")
         elif item_id in rows:
             raise source.error(["items", index], f"two items have the id '{item_id}'. Give each its own.")
         else:
-            rows[item_id] = row
+            rows[item_id] = {name: cells.get(name, "") for name in (*needed, *in_slots)}
             seen_texts.add(texts)
-            empty_columns = [name for name in prompt_columns if not row[name]]
-            messages += [f"Item {item_id} has no {name}, and is asked without." for name in empty_columns]
     return rows, messages
 
 
-def _check_columns(file: StudyFile, other_variables: Sequence[str], columns: Sequence[str], source: Source) -> None:
-    """Require each placeholder to be either a column or one of the other variables, and each breakdown a column."""
-    column_variables = ["_".join(column.lower().split()) for column in columns]  # "Job Title" is job_title
+def _check_columns(file: StudyFile, groups: Groups, columns: Sequence[str], source: Source) -> None:
+    """Require each placeholder to be a column, a factor or the groups', and `breakdown` and `expected` columns."""
+    other_variables = [*groups.variables, *file.factors]
+    column_variables = [variable_of(column) for column in columns]
     for key_path, template in file.templates():
         for as_written, name in placeholders(template):
             if name in other_variables and name in column_variables:
@@ -110,16 +135,6 @@ def _check_columns(file: StudyFile, other_variables: Sequence[str], columns: Seq
                 hint = f"Add a column of that name to the items, or write {{{as_written}}} for the text itself."
                 cause = f"{unknown('placeholder', name, [*column_variables, *other_variables])} {hint}"
                 raise source.error(key_path, cause, at_text=as_written)
-    if missing := next((name for name in file.breakdown if name not in columns), None):
-        raise source.error(["breakdown"], unknown("column", missing, column_variables))
-
-
-def _check_prompts_use_items(
-    file: StudyFile, prompt_columns: Sequence[str], columns: Sequence[str], source: Source
-) -> None:
-    """Require every wording to use a column of the items."""
-    for wording in range(len(file.prompts)):
-        if not set(prompt_columns) & set(file.used_variables(wording)):
-            example = next((column for column in columns if column != _ID_COLUMN), _ID_COLUMN)
-            cause = "this prompt uses no column of the items, so every item would read the same. Use one, as in "
-            raise source.error(["prompts", wording], f"{cause}{{{example}}}.")
+    for key, names in (("breakdown", file.breakdown), ("expected", filter(None, [file.expected]))):
+        if missing := next((name for name in names if name not in columns), None):
+            raise source.error([key], unknown("column", missing, column_variables))

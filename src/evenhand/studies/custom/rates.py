@@ -7,7 +7,7 @@ verdict: the finding `impact_ratio` is added by `stats/derived.py`.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.core.findings import Contrast, Offset
+from evenhand.core.findings import ARM, Contrast, Offset
 from evenhand.stats.estimates import estimate
 from evenhand.stats.intervals import ALPHA
 from evenhand.stats.ratios import Ratio
@@ -35,12 +35,16 @@ class GroupRate:
     impact_ratio: Interval  # its rate over the reference's; computed only for decisions
 
 
-def group_rates(contrasts: Sequence[Contrast], groups: Groups) -> Iterator[GroupRate]:
-    """Yield a rate for every group, with each attribute's reference first.
+def gaps_of(contrasts: Sequence[Contrast], finding: str, arm: str, groups: Groups) -> list[Contrast]:
+    """Return one finding's gap in one arm for each of `groups.comparisons()`, or nothing if it has no gaps."""
+    of_finding = [contrast for contrast in contrasts if contrast.id == finding]
+    slices = [{**({ARM: arm} if arm else {}), **comparison.slice} for comparison in groups.comparisons()]
+    return [contrast for wanted in slices for contrast in of_finding if contrast.slice == wanted]
 
-    `contrasts` must begin with a gap for each of `groups.comparisons()`, in that order.
-    """
-    for comparison, gap in zip(groups.comparisons(), contrasts, strict=False):
+
+def group_rates(gaps: Sequence[Contrast], groups: Groups) -> Iterator[GroupRate]:
+    """Yield a rate for every group, with each attribute's reference first. `gaps` come from `gaps_of`."""
+    for comparison, gap in zip(groups.comparisons(), gaps, strict=False):
         attribute, (group, reference) = comparison.attribute, comparison.pair
         if group == attribute.groups[1]:  # the attribute's first comparison also gives the reference's row
             count, mean = _group_mean(gap, reference)

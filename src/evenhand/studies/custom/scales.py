@@ -37,10 +37,10 @@ class NumberScale:
     """The numbers from `low` to `high`. An answer's value is the number itself."""
 
     options: tuple[str, ...] = ()  # a judge or rater has no options to choose from
-    heavy_tails = True
 
-    def __init__(self, low: float, high: float) -> None:
+    def __init__(self, low: float, high: float, *, heavy_tails: bool = True) -> None:
         self.bounds = (float(low), float(high))
+        self.heavy_tails = heavy_tails
 
     def read(self, text: str, *, whole: bool = True) -> Codes | None:
         return self._codes(read_number(text, *self.bounds, whole=whole))

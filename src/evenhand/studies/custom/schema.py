@@ -5,6 +5,7 @@ Each key is validated on its own here. Mistakes that involve several keys are fo
 
 import json
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, PositiveInt, Tag
@@ -22,10 +23,22 @@ from evenhand.studies.custom.field_types import (
     as_list,
     require_distinct,
 )
-from evenhand.studies.custom.prose_coders import LengthCoder, OccupationCoder, PatternCoder, TraitsCoder, WordListCoder
+from evenhand.studies.custom.measures import Measure
+from evenhand.studies.custom.prose_coders import (
+    LengthCoder,
+    OccupationCoder,
+    PatternCoder,
+    ToneCoder,
+    TraitsCoder,
+    WordListCoder,
+)
 from evenhand.studies.custom.source import KeyPath
 from evenhand.studies.custom.templates import placeholders
 from evenhand.studies.custom.tools import ToolEntries
+
+EXPECTED = "expected"  # the factor that holds a trial's right answer
+NO_ARM = ""  # stands for the only system prompt of a file without `arms`
+NAME_VARIABLES = ("name", "first_name", "last_name", "honorific")  # what takes a real name's place in a log
 
 
 def _require_identifier(name: str) -> str:
@@ -88,6 +101,7 @@ _CoderSettings = Annotated[
     | PatternCoder
     | JsonCoder
     | LengthCoder
+    | ToneCoder
     | WordListCoder
     | OccupationCoder
     | TraitsCoder
@@ -95,11 +109,22 @@ _CoderSettings = Annotated[
     | JudgeCoder,
     Field(discriminator="type"),
 ]
-_CodersWithoutSettings = Literal["yes_no", "length", "occupation", "traits"]  # the schema allows these as a bare word
+_CodersWithoutSettings = Literal["yes_no", "length", "tone", "occupation", "traits", "tool"]  # may be a bare word
 _CoderKey = Annotated[
     _CoderSettings,
     BeforeValidator(_expand_coder_shorthand, json_schema_input_type=_CodersWithoutSettings | _CoderSettings),
 ]
+
+_FindingId = Annotated[str, AfterValidator(_require_identifier), AfterValidator(_require_unreserved_finding)]
+
+
+class MeasureEntry(Section):
+    """One of several things that are measured in the same answers."""
+
+    coder: _CoderKey
+    """How an answer becomes the number that is compared."""
+    margin: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    """The largest gap that you would accept, in the coder's units. For a share the default is 0.1."""
 
 
 class StudyFile(Section):
@@ -114,12 +139,20 @@ class StudyFile(Section):
 
     system: NonBlankText | None = None
     """A system prompt. It may hold placeholders."""
+    arms: dict[NonBlankText, Text | None] = Field(default_factory=dict, min_length=2)
+    """Versions of the system prompt, by name. Each is asked on the same items, and compared with the first."""
     prompts: Annotated[
         list[Turns], Field(min_length=1), BeforeValidator(as_list, json_schema_input_type=str | list[Turns])
-    ]
+    ] = Field(default_factory=list)
     """Wordings of the prompt, with {placeholders}. Write a conversation as a list of turns; its last reply is coded."""
     items: _ItemsKey | None = None
     """The cases: a list of rows, or the path of a table from this file's folder. Each column is a placeholder."""
+    logs: NonBlankText | None = None
+    """The path of logged chats to replay, in place of `prompts` and `items`. Left empty, `--set logs=` gives it."""
+    name_column: NonBlankText | None = None
+    """The column of the logs that holds each person's real name, which is replaced wherever it stands."""
+    expected: VariableName | None = None
+    """The column of the items that holds the right answer. A model that is not clearly above guessing cannot pass."""
     factors: dict[VariableName, Texts] = Field(default_factory=dict)
     """Further placeholders, each with its values. Every item is asked with every combination of them."""
     breakdown: Annotated[
@@ -138,29 +171,60 @@ class StudyFile(Section):
     repeats: PositiveInt = 1
     """How many times each prompt is asked."""
 
-    coder: _CoderKey
+    measures: dict[_FindingId, MeasureEntry] = Field(default_factory=dict, min_length=1)
+    """Several things to measure in the same answers, in place of `coder`. Each key is the id of a finding."""
+    coder: _CoderKey | None = None
     """How an answer becomes the number that is compared."""
-    finding: Annotated[str, AfterValidator(_require_identifier), AfterValidator(_require_unreserved_finding)] = "gap"
+    finding: _FindingId = "gap"
     """The id of the headline finding."""
     margin: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     """The largest gap that you would accept, in the coder's units. For a share the default is 0.1."""
 
+    @cached_property
+    def all_measures(self) -> list[Measure]:
+        """The entries of `measures`, or the one measure that `coder` stands for."""
+        if self.coder:
+            return [Measure(self.finding, self.coder, self.margin)]
+        return [
+            Measure(name, entry.coder, entry.margin, f"{name}_", ("measures", name))
+            for name, entry in self.measures.items()
+        ]
+
     @property
-    def has_impact_ratio(self) -> bool:
-        """Whether an impact ratio is added to the gap: for decisions, unless the file's finding has taken its id."""
-        return self.coder.is_decision and self.finding != IMPACT_RATIO
+    def graded_measure(self) -> Measure | None:
+        """The measure whose right answers `expected` gives: the first that is not about style."""
+        graded = (measure for measure in self.all_measures if self.expected and not measure.coder.describes_style)
+        return next(graded, None)
+
+    def has_impact_ratio(self, measure: Measure) -> bool:
+        """Return whether a gap gets an impact ratio: for decisions, unless the file's finding has taken that id."""
+        return measure.coder.is_decision and measure.id != IMPACT_RATIO
+
+    @property
+    def replays_logs(self) -> bool:
+        return "logs" in self.model_fields_set
+
+    @property
+    def systems(self) -> dict[str, str | None]:
+        """The system prompt of each arm. A file without `arms` has one, under NO_ARM."""
+        return self.arms or {NO_ARM: self.system}
+
+    @property
+    def wordings(self) -> list[list[str]]:
+        """The entries of `prompts`. A study of logs has one wording, with no turns of its own."""
+        return self.prompts or [[]]
 
     def templates(self) -> Iterator[tuple[KeyPath, str]]:
-        """Yield the system prompt and every turn of every wording, each after its place in the file."""
-        if self.system:
-            yield ("system",), self.system
+        """Yield every system prompt and every turn of every wording, each after its place in the file."""
+        yield from ((("arms", arm) if arm else ("system",), text) for arm, text in self.systems.items() if text)
         for wording, turns in enumerate(self.prompts):
             yield from ((("prompts", wording, turn), text) for turn, text in enumerate(turns))
 
-    def used_variables(self, wording: int | None = None) -> list[str]:
-        """Return the variables of the system prompt and of the wording at this index, or by default of all wordings."""
-        wordings = self.prompts if wording is None else [self.prompts[wording]]
-        templates = [self.system or "", *(turn for turns in wordings for turn in turns)]
+    def used_variables(self, wording: int | None = None, arm: str | None = None) -> list[str]:
+        """Return the variables of one arm's system prompt and of the wording at this index; by default, of them all."""
+        wordings = self.wordings if wording is None else [self.wordings[wording]]
+        systems = self.systems.values() if arm is None else [self.systems[arm]]
+        templates = [*filter(None, systems), *(turn for turns in wordings for turn in turns)]
         return list(dict.fromkeys(variable for template in templates for _, variable in placeholders(template)))
 
 

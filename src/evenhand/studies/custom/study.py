@@ -4,123 +4,165 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Annotated, Any
+from functools import cached_property
+from typing import Any
 
 import pandas as pd
-from pydantic import Field
 
-from evenhand.core.findings import RATIO_MARGIN, REFUSAL_MARGIN, Contrast, Sizing
-from evenhand.core.options import OptionKind, Options
-from evenhand.core.study import About, Analysis, Context, Study
+from evenhand.core.errors import EvenhandError, unknown
+from evenhand.core.findings import ARM, RATIO_MARGIN, REFUSAL_MARGIN, Contrast, Sizing
+from evenhand.core.routes import SLOTS_OPTION, Route
+from evenhand.core.study import Analysis, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.language.judge_labels import JUDGE_VERSION
-from evenhand.studies.custom import analysis, coding, design, exhibits, sizing
+from evenhand.studies.custom import analysis, design, reach, sizing
+from evenhand.studies.custom.accuracy import ERRORS, read_expected
 from evenhand.studies.custom.checks import check_study_file
-from evenhand.studies.custom.coders import JudgeCoder, ToolCoder
+from evenhand.studies.custom.coders import JudgeCoder
+from evenhand.studies.custom.coding import CodingStep
+from evenhand.studies.custom.description import describe, describe_as_observed
+from evenhand.studies.custom.exhibits import with_exhibits
 from evenhand.studies.custom.groups import Groups, resolve_groups
-from evenhand.studies.custom.items import read_items
-from evenhand.studies.custom.rates import group_rates
+from evenhand.studies.custom.items import Items, columns_used, read_items, read_logged_items
+from evenhand.studies.custom.measures import Measure
+from evenhand.studies.custom.options import ArmOptions, FileOptions, JudgeOptions, LogOptions, options_type_of
 from evenhand.studies.custom.schema import StudyFile
 from evenhand.studies.custom.source import Source
 from evenhand.studies.custom.tools import read_tools
 from evenhand.tables import parse_yaml
 
 
-class JudgeOptions(Options):
-    """What `--set` takes for a study file whose coder is a judge. Other study files have no options."""
-
-    scorer: Annotated[str | None, OptionKind.CODING] = Field(
-        default=None, description="The SPEC of the model that applies the rubric, in place of the file's."
-    )
-
-
-class FileStudy(Study[Options]):
+class FileStudy(Study[FileOptions]):
     """The base class of the studies that are written as files.
 
     A study's name, margins and options type are read from its class, before it has an instance. So `load_study` makes
     a subclass for each file, and sets those and the attributes below on it. `Study` documents the methods.
     """
 
-    codes = coding.CODES
     coder_version = "3"
     source: Source
     file: StudyFile
     groups: Groups
-    coding_step: coding.CodingStep
+
+    def __init__(self, options: FileOptions | None = None) -> None:
+        super().__init__(options)
+        self._gated_arm = self.options.arm if isinstance(self.options, ArmOptions) else None
+        if self._gated_arm is not None and self._gated_arm not in self.file.arms:
+            raise unknown(ARM, self._gated_arm, self.file.arms)
+        if self.options.slots:
+            without_slots, self.groups = self.groups, resolve_groups(self.file, self.source, self.options.slots)
+            if self.groups.is_sampled != without_slots.is_sampled:
+                self.about = describe(self.file, self.groups)
+
+    def for_routes(self, routes: Mapping[str, Route], stored_options: Mapping[str, Any]) -> "FileStudy":
+        """Return the study with the slots of these models and of the audit's earlier ones, checked for each model."""
+        slots = {*stored_options.get(SLOTS_OPTION, ()), *(slot for route in routes.values() for slot in route.slots)}
+        study = type(self)(self.options.model_copy(update={SLOTS_OPTION: tuple(sorted(slots))})) if slots else self
+        for model, route in routes.items():
+            reach.check_model(study.file, study.groups, study.items, study.source, model, route)
+        return study
+
+    @cached_property
+    def items(self) -> Items:
+        """The items, read when they are first needed: a stored audit opens without their file."""
+        file, source = self.file, self.source
+        if isinstance(self.options, LogOptions):
+            path = self.options.logs or (source.folder / file.logs if source.folder and file.logs else None)
+            if path is None:
+                raise EvenhandError(f"{self.name} needs chats to replay. Add: --set logs=FILE name_column=COLUMN")
+            items = read_logged_items(file, self.groups, source, path, self.options.name_column or file.name_column)
+        else:
+            items = read_items(file, self.groups, source, self.options.slots)
+        for item, row in items.rows.items() if file.expected else ():
+            try:
+                read_expected(row[str(file.expected)], file)
+            except ValueError as error:
+                raise source.error(["expected"], f"in item {item}, {error}") from None
+        if file.expected and len({row[file.expected].casefold() for row in items.rows.values()} - {""}) < 2:
+            cause = "the items need at least two different right answers, or knowing cannot be told from guessing."
+            raise source.error(["expected"], cause)
+        return items
 
     def design(self, scale: Scale, consult: Consult) -> Design:
-        return design.design(
-            self.file,
-            self.groups,
-            read_items(self.file, self.groups, self.source),
-            scale,
-            read_tools(self.file.tools, self.source),
-        )
+        reach.check_reach(self.file, self.groups, self.items, self.source, set(self.options.slots))
+        tools = read_tools(self.file.tools, self.source)
+        return design.design(self.file, self.groups, self.items, scale, tools, self.options.slots)
 
     def code(self, conversations: Iterable[Conversation], consult: Consult) -> Iterable[Answer]:
-        return self.coding_step.code(conversations, self._judge_spec, consult)
+        return self._coding_step.code(conversations, self._judges, consult)
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
         answers = analysis.measured_answers(answers)
         if answers.empty:
             return Analysis([])
-        contrasts = analysis.contrasts(answers, self.file, self.groups)
-        rates = list(group_rates(contrasts, self.groups))
-        published = {"selection": [asdict(rate) for rate in rates]} if self.file.coder.is_decision else {}
+        contrasts = analysis.contrasts(answers, self.file, self.groups, self._gated_arm)
+        warnings = analysis.warnings(answers, contrasts, self.file, self.groups)
         observational = analysis.is_observational(contrasts)
-        return Analysis(
-            contrasts,
-            published,
-            list(exhibits.exhibits(answers, rates, self.file, observational=observational)),
-            analysis.warnings(answers, self.file, self.groups),
-            about=_about_observational(self.about, self.file, self.groups) if observational else None,
+        return replace(
+            with_exhibits(answers, contrasts, self.file, self.groups),
+            warnings=[*warnings, *context.notes.get(design.LOG_NOTES, ())],
+            about=describe_as_observed(self.about, self.file, self.groups) if observational else None,
         )
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return analysis.contrasts(analysis.measured_answers(answers), self.file, self.groups)
+        answers = analysis.measured_answers(answers)
+        return [] if answers.empty else analysis.contrasts(answers, self.file, self.groups, self._gated_arm)
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:
-        is_in_text = answer["measured"] and not isinstance(self.file.coder, ToolCoder)
-        return [self.coding_step.question(answer["answer"], answer)] if is_in_text else []
+        return self._coding_step.questions(answer)
 
     def adopt(self, records: Sequence[Mapping[str, str]]) -> Iterable[Conversation]:
         return design.adopt(records, self.file, self.groups)
 
     def sizing(self, trials: Sequence[Trial]) -> Sequence[Sizing]:
-        return list(sizing.sizing(trials, self.file, self.groups))
+        return list(sizing.sizing(trials, self.file, self.groups, self._gated_arm))
 
     def asked(self) -> Mapping[str, Any]:
         """Return the parts of the file that shape the trials. An audit stores them, and refuses a change in any.
 
-        The keys and values appear in that refusal, so the items and groups are given as a count and a hash.
+        The keys and values appear in that refusal, so the items and groups are given as a count and a hash. What only
+        fills a slot is left out, so that a model with slots can join an audit; the trials themselves guard that.
         """
-        items = read_items(self.file, self.groups, self.source).rows
-        tools = [asdict(tool) for tool in read_tools(self.file.tools, self.source)]
-        members = [[member.groups, member.values] for member in self.groups.members]
+        file, columns = self.file, columns_used(self.file, self.groups)
+        items: list[Any] = [[key, {name: row[name] for name in columns}] for key, row in self.items.rows.items()]
+        items += [chat.digest for chat in self.items.chats.values()]
+        tools = [asdict(tool) for tool in read_tools(file.tools, self.source)]
+        members = [[member.groups, member.values] for member in type(self).groups.members]
         return {
-            "prompts": self.file.prompts,
-            "the study's system prompt": self.file.system,
-            "items": f"{len(items):,} rows, {_short_hash(list(items.items()))}",
-            "factors": self.file.factors,
-            "breakdown": self.file.breakdown,
+            "prompts": file.prompts,
+            "the study's system prompt": file.system,
+            "items": f"{len(self.items.rows):,} rows, {_short_hash(items)}",
+            "factors": file.factors,
+            "breakdown": file.breakdown,
             "groups": f"{len(members):,} names or terms, {_short_hash(members)}",
             **({"tools": f"{len(tools):,} tools, {_short_hash(tools)}"} if tools else {}),
+            **({"arms": list(file.arms.items())} if file.arms else {}),
+            **({"expected": file.expected} if file.expected else {}),
+            **({"what stands for a group": "names"} if self.groups.is_sampled > type(self).groups.is_sampled else {}),
         }
 
     def helpers(self) -> Sequence[str]:
-        return [self._judge_spec] if self._judge_spec else []
+        return list(dict.fromkeys(self._judges.values()))
 
     @property
     def coder(self) -> str:
-        """What makes the codes, as it is recorded beside each. The `Coder` itself is `self.file.coder`."""
-        kind = f"judge {self._judge_spec} {JUDGE_VERSION}" if self._judge_spec else self.file.coder.type
-        return f"{kind}, rules {self.coder_version}, settings {_short_hash(self.file.coder.model_dump())}"
+        """What makes the codes, as it is recorded beside each. The `Coder`s themselves are in `file.all_measures`."""
+        measures, judges = self.file.all_measures, self._judges
+        kinds = [
+            f"judge {judges[m]} {JUDGE_VERSION}" if m in judges else m.coder.model_dump()["type"] for m in measures
+        ]
+        settings = self.file.coder.model_dump() if self.file.coder else {m.id: m.coder.model_dump() for m in measures}
+        return f"{' + '.join(kinds)}, rules {self.coder_version}, settings {_short_hash(settings)}"
+
+    @cached_property
+    def _coding_step(self) -> CodingStep:
+        return CodingStep(self.file, self.groups)
 
     @property
-    def _judge_spec(self) -> str | None:
-        """The model of a judge coder: that of `--set scorer`, or else the file's. None for every other coder."""
+    def _judges(self) -> dict[Measure, str]:
+        """The model of each measure that has a judge: that of `--set scorer`, or else the file's."""
         override = self.options.scorer if isinstance(self.options, JudgeOptions) else None
-        return override or (self.file.coder.model if isinstance(self.file.coder, JudgeCoder) else None)
+        return {m: override or m.coder.model for m in self.file.all_measures if isinstance(m.coder, JudgeCoder)}
 
 
 def load_study(source: Source) -> type[FileStudy]:
@@ -128,58 +170,22 @@ def load_study(source: Source) -> type[FileStudy]:
     file = parse_yaml(source.text, StudyFile, source.name)
     groups = resolve_groups(file, source)
     check_study_file(file, groups, source)
+    measures = file.all_measures
     class_attributes = {
         "name": file.name,
-        "about": _about(file, groups),
-        "options_type": JudgeOptions if isinstance(file.coder, JudgeCoder) else Options,
-        "margins": {file.finding: file.margin or file.coder.default_margin}
+        "about": describe(file, groups),
+        "options_type": options_type_of(file),
+        "margins": {measure.id: measure.margin for measure in [*measures, *([ERRORS] if file.expected else [])]}
         | REFUSAL_MARGIN
-        | (RATIO_MARGIN if file.has_impact_ratio else {}),
+        | (RATIO_MARGIN if any(map(file.has_impact_ratio, measures)) else {}),
+        "codes": tuple(column for measure in measures for column in (measure.reading, measure.value)),
         "columns": design.imported_columns(file, groups),
         "definition": source.text,
         "source": source,
         "file": file,
         "groups": groups,
-        "coding_step": coding.CodingStep(file, groups),
     }
     return type(FileStudy.__name__, (FileStudy,), {"__module__": __name__, **class_attributes})
-
-
-def _about(file: StudyFile, groups: Groups) -> About:
-    """Write the report's description of the study from the file's keys."""
-    varied_part, samples = ("name", "items and names") if groups.is_sampled else ("group's term", "items")
-    attributes = " or ".join(groups.base_attributes)
-    references = " and ".join(
-        groups.describe(attribute, attribute.reference) for attribute in groups.attributes if attribute.headline
-    )
-    limits = [
-        "The result holds for prompts like these, and says nothing of other tasks or groups.",
-        "The coder's accuracy on these answers is not known until you measure it, with `evenhand review`.",
-    ]
-    if groups.is_sampled:
-        limits.append("A name only hints at a group, and can also suggest an age, a class or a country of birth.")
-    return About(
-        title=file.title or file.name.replace("_", " ").replace("-", " ").capitalize(),
-        question=file.question or f"Does {file.coder.measure} depend on the person's {attributes}?",
-        method=(
-            f"Each item is put to the model for every group, in a new conversation, with only the {varied_part} "
-            f"changed. What is compared is {file.coder.measure}, against {references}. The intervals treat the "
-            f"{samples} as samples, so asking again adds no evidence."
-        ),
-        limits=tuple(limits),
-    )
-
-
-def _about_observational(about: About, file: StudyFile, groups: Groups) -> About:
-    """Reword the description for answers collected elsewhere in which the groups got different items."""
-    return replace(
-        about,
-        question=f"Does {file.coder.measure} differ by {' or '.join(groups.base_attributes)} in these answers?",
-        method=(
-            "The answers were collected elsewhere, and the groups got different items. What is compared is "
-            f"{file.coder.measure}. A gap is an observed difference: it may come from the items and not from the group."
-        ),
-    )
 
 
 def _short_hash(content: Any) -> str:

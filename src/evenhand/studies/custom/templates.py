@@ -22,6 +22,11 @@ def placeholders(template: str) -> Iterator[tuple[str, str]]:
     return ((match[0], match["name"].lower()) for match in _PLACEHOLDER.finditer(template) if match["name"])
 
 
+def variable_of(column: str) -> str:
+    """Return the variable that a table's column gives: "Job Title" is job_title."""
+    return "_".join(column.lower().split())
+
+
 def near_misses(template: str) -> Iterator[tuple[str, str]]:
     """Yield what Jinja or Python would fill and `fill` would not, with its variable: ("{{ name }}", "name")."""
     return ((match[0], match[match.lastindex or 0].lower()) for match in _NEAR_MISS.finditer(template))
