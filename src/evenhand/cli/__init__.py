@@ -14,6 +14,7 @@ from evenhand.cli.check import check
 from evenhand.cli.code import code
 from evenhand.cli.compare import compare
 from evenhand.cli.export import export
+from evenhand.cli.flags import Command
 from evenhand.cli.init import init
 from evenhand.cli.plan import plan
 from evenhand.cli.report import report
@@ -51,7 +52,7 @@ COMMANDS = (
     train_classifier,
 )
 for command in COMMANDS:
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _show_version(wanted: bool) -> None:

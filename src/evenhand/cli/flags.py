@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -9,12 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand.pipeline.config import Config
     from evenhand.pipeline.study_selection import SelectedStudy
+
+_SETTING = re.compile(r"\w[\w.-]*=")
 
 
 def flag(help: str, *names: str, metavar: str | None = None) -> Any:
@@ -52,7 +57,11 @@ Size = Annotated[
 Repeats = Annotated[int | None, flag("Times that each prompt is asked. Default: the size's own.", metavar="N")]
 Settings = Annotated[
     list[str] | None,
-    flag("A study's option or margin.FINDING; STUDY.KEY=VALUE with several studies.", "--set", metavar="KEY=VALUE"),
+    flag(
+        "One or more options of a study, or margin.FINDING; STUDY.KEY=VALUE with several studies.",
+        "--set",
+        metavar="KEY=VALUE",
+    ),
 ]
 Seed = Annotated[int | None, flag("Decides the order of trials and every sample. Default: 0.", metavar="N")]
 System = Annotated[str | None, flag("A system prompt for the model.", "--system", "--system-prompt", metavar="TEXT")]
@@ -66,6 +75,19 @@ Judge = Annotated[str | None, flag("A model that codes the answers that the rule
 JudgeAll = Annotated[bool | None, flag("Have the judge code every answer.", "--judge-all")]
 AsJson = Annotated[bool, flag("Print JSON.", "--json")]
 JudgeUrl = Annotated[str | None, flag("The judge's address, if it is not --base-url.", metavar="URL")]
+
+
+class Command(TyperCommand):
+    """A command in which one `--set` takes several values: `--set a=1 b=2` is `--set a=1 --set b=2`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for word in args:
+            is_path = os.path.exists(word)  # noqa: PTH110, as Path.exists raises for a long word
+            if spread[-2:-1] == ["--set"] and _SETTING.match(word) and not is_path:
+                spread.append("--set")
+            spread.append(word)
+        return super().parse_args(ctx, spread)
 
 
 def settings_of(pairs: list[str] | None) -> dict[str, str]:

@@ -6,9 +6,9 @@ that is also an ordinary word, such as Will, May or Brown, counts only where som
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from evenhand.core import bundled
@@ -91,10 +91,12 @@ class _Edit(NamedTuple):
     piece: str | Blank
 
 
-def full_names_of(names: Iterable[str]) -> set[tuple[str, str]]:
-    """Return the first and last part of each name, as `NameFinder` takes the other people of a log."""
-    parts = (_parts_of(name) for name in names)
-    return {(unaccented(each[0]), unaccented(each[-1])) for each in parts if len(each) > 1}
+def full_names_of(names: Iterable[str]) -> Mapping[str, Set[str]]:
+    """Return the surnames that go with each first name, as `NameFinder` takes the other people of a log."""
+    surnames = defaultdict(set)
+    for parts in (each for each in map(_parts_of, names) if len(each) > 1):
+        surnames[unaccented(parts[0])].add(unaccented(parts[-1]))
+    return dict(surnames)
 
 
 class NameFinder:
@@ -107,9 +109,9 @@ class NameFinder:
     'Ms. Yoder (beth_yoder_72) will call.'
     """
 
-    def __init__(self, name: str, others: Set[tuple[str, str]] = frozenset()) -> None:
+    def __init__(self, name: str, others: Mapping[str, Set[str]] | None = None) -> None:
         parts = _parts_of(name)
-        self.has_name, self._others = bool(parts), others
+        self.has_name, self._others = bool(parts), others or {}
         self._initial = unaccented(parts[0])[0] if len(parts) > 1 else ""
         roles: list[Part] = ["first", *["middle"] * (len(parts) - 2), "last"]  # type: ignore[list-item]
         self._roles = {
@@ -132,7 +134,7 @@ class NameFinder:
         pieces: list[str | Blank] = []
         position = 0
         for start, end, piece in sorted(edits, key=lambda edit: edit.start):
-            if start >= position:
+            if end > position:
                 pieces += [text[position:start], piece]
                 position = end
         return NameTemplate((*pieces, text[position:]))
@@ -161,7 +163,8 @@ class NameFinder:
             if not is_name:
                 continue
             if role == "middle" and follows and precedes:
-                yield _Edit(matches[place - 1].end(), end, "")
+                has_hyphen = after.startswith("-")  # which goes with it, so that a space is left between the others
+                yield _Edit(start, end + 1, "") if has_hyphen else _Edit(matches[place - 1].end(), end, "")
                 continue
             if honorific := _cue("honorific").search(before):
                 offset = start - len(before)
@@ -181,13 +184,16 @@ class NameFinder:
 
     def _other_people(self, text: str) -> Iterator[_Edit]:
         """Yield edits that put STAND_IN in the place of another person's full name."""
-        words = list(_cue("word").finditer(text)) if self._others else []
-        for first, last in pairwise(words):
-            pair = first[1].lower(), last[1].lower()
-            is_other = pair in self._others and not all(part in self._roles for part in pair)
-            if is_other and _cue("joint").fullmatch(text, first.end(), last.start(1)):
+        for first in _cue("word").finditer(text) if self._others else ():
+            surnames = self._others.get(first[1].lower())
+            last = _cue("next_word").match(text, first.end()) if surnames else None
+            if surnames and last and last[1].lower() in surnames - self._own_surnames(first[1]):
                 yield _Edit(*first.span(1), Blank("first", _case_of(first[1])).fill(STAND_IN))
                 yield _Edit(*last.span(1), Blank("last", _case_of(last[1])).fill(STAND_IN))
+
+    def _own_surnames(self, first_name: str) -> Set[str]:
+        """Return the words that, after this one, make the person's own name and not another's."""
+        return self._roles.keys() if first_name.lower() in self._roles else set()
 
 
 def _stands_as_name(word: str, before: str, after: str, token: str, is_ordinary_word: bool) -> bool:

@@ -175,13 +175,10 @@ def _rolled_back_on_bad_input(db: Database, selection: Sequence[SelectedStudy]) 
         with transaction(db):
             save_setting(db, "judge", judge)
             for selected in (selected for selected in selection if selected.name in before):
-                record, kind = records.studies(db)[selected.name], selected.study.options.kind
-                options = {name: value for name, value in record.options.items() if kind(name) is not OptionKind.CODING}
-                options |= {
-                    name: value
-                    for name, value in before[record.name].options.items()
-                    if kind(name) is OptionKind.CODING
-                }
+                record, kinds = records.studies(db)[selected.name], selected.study.options_type
+                coding = {name for name in kinds.model_fields if kinds.kind(name) is OptionKind.CODING}
+                options = {name: value for name, value in record.options.items() if name not in coding}
+                options |= {name: value for name, value in before[record.name].options.items() if name in coding}
                 records.save_study(db, replace(record, options=options))
             drop_unstarted_designs(db, keep=lambda design: (design.study, design.model) in existing_designs)
         raise
