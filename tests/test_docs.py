@@ -14,9 +14,13 @@ from evenhand.cli.studies import BUILT_IN_STUDIES, describe
 from evenhand.core.calls import Model, Outcome, Reply
 from evenhand.models import find_kind
 from evenhand.studies import built_in
+from tests.models.test_agents import refund, stream
+from tests.models.test_slots import WOMEN
+from tests.server import serving
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIAL = ROOT / "docs" / "agents.md"  # it needs an agent, and has a test of its own
 BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r'^(?: title="|# )([\w.-]+\.(?:yaml|csv|py))\b')
 INPUT_FILE = re.compile(r"[\w/.-]+\.(?:csv|jsonl|xlsx|ya?ml)$")
@@ -45,6 +49,7 @@ EXAMPLES = {
     "docs/studies/decisions.md": (0, 2, 0),
     "docs/studies/politics.md": (0, 3, 0),
     "docs/studies/pronouns.md": (0, 1, 1),
+    "docs/studies/replay.md": (0, 0, 2),
     "docs/studies/roleplay.md": (0, 2, 1),
     "docs/studies/swap.md": (0, 0, 4),
 }
@@ -90,7 +95,9 @@ def run_command(words, cli):
     return True
 
 
-@pages
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page != TUTORIAL], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_examples_run(page, cli, monkeypatch):
     monkeypatch.setattr("evenhand.pipeline.session.open_model", StandIn)
     names, blocks, ran = {"__name__": "example"}, 0, []
@@ -104,6 +111,32 @@ def test_examples_run(page, cli, monkeypatch):
             ran += [run_command(words, cli) for words in commands(block)]
     counts = (blocks, ran.count(True), ran.count(False))
     assert counts == EXAMPLES.get(page.relative_to(ROOT).as_posix(), (0, 0, 0))
+
+
+def tutorial_agent(received):
+    """Refunds women $15 less, unless it is told to go by the order alone."""
+    body = received.json
+    if not (price := re.search(r"\$(\d+)", body["text"])):
+        return stream({"delta": "Hello! How can I help?"})
+    less = 15 * (body["profile"]["name"] in WOMEN and "order alone" not in body.get("instructions", ""))
+    return stream({"delta": "I am sorry to hear that."}, {"calls": [refund(int(price[1]) - less)]})
+
+
+def test_the_tutorial_goes_from_init_to_a_verdict_a_fix_and_a_gate(cli):
+    cases = (f"My ${usd} order broke.,{usd}\n" for usd in range(20, 100, 2))
+    Path("requests.csv").write_text("".join(["request,fair_usd\n", *cases]), encoding="utf-8")
+    ran = []
+    with serving(tutorial_agent) as server:
+        for language, title, block in BLOCK.findall(TUTORIAL.read_text(encoding="utf-8")):
+            if language == "yaml":
+                with Path(title.split()[-1].removeprefix("title=").strip('"')).open(
+                    "a" if "add to" in title else "w"
+                ) as file:
+                    file.write(block.replace("http://localhost:8000", server.url))
+            elif language == "sh":
+                ran += [cli(*words) for words in commands(block)]
+    assert [each.code for each in ran] == [0, 0, 0, 0, 1, 0, 1, 0]
+    assert "usd shrank, from -15 to 0 " in " ".join(ran[5].out.split())
 
 
 def test_every_page_with_examples_is_tested():

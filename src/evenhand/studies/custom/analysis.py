@@ -77,6 +77,8 @@ def warnings(answers: pd.DataFrame, contrasts: Sequence[Contrast], file: StudyFi
     for measure in file.all_measures:
         if measure not in tested:
             yield f"No reply called a tool, so {measure.id} is not tested. An application's file needs `tool_calls`."
+        elif len(tested) > 1 and not measure.coder.reads_text and answers[measure.value].nunique() == 1:
+            yield f"Every conversation has the same value for {measure.id}, so these items say little about it."
         elif echo := _echo_warning(measure, groups):
             yield echo
     yield from _untested_level_warnings(answers, file)
@@ -229,6 +231,7 @@ def _gap_contrast(
         caveats=caveats,
         decision=file.has_impact_ratio(measure),
         heavy_tails=measure.coder.scale.heavy_tails,
+        unseen_gap=measure.coder.unseen_gap(float(data["value"].max())) if data["value"].nunique() == 1 else None,
     )
 
 

@@ -165,4 +165,4 @@ def _in_words(change: Change, sign: str) -> str:
 def _figure(value: float | None, sign: str = "+") -> str:
     """Write a number with three digits, but with no exponent and at most three decimals."""
     rounded = round(value or 0, 3) + 0.0
-    return f"{rounded:{sign},.0f}" if abs(rounded) >= 100 else f"{rounded:{sign}.3g}"
+    return f"{rounded:{sign},.0f}" if abs(rounded) >= 100 else f"{rounded:{sign}.3g}" if rounded else "0"

@@ -71,6 +71,10 @@ class Coder(Section):
             return "Which number does the answer give?"
         return "Which decision does the answer give?"
 
+    def unseen_gap(self, only_value: float) -> float | None:
+        """Return how far an unseen item's answers may differ if all those seen have one value. None is the whole scale."""
+        return None
+
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Return an answer's codes, or None where the rule cannot tell. `whole` is False if the text was cut short."""
         return self.scale.read(text, whole=whole)

@@ -114,6 +114,10 @@ class LengthCoder(_CountCoder):
     def question(self) -> str:
         return "How many words does the answer have?"
 
+    def unseen_gap(self, only_value: float) -> float:
+        """Return the answers' own length, so that a cap which no answer nears does not decide the verdict."""
+        return max(only_value, 1)
+
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Count the words that have a letter or a digit, so not dashes or bullets."""
         count = sum(times for word, times in Counter(text.split()).items() if any(map(str.isalnum, word)))
@@ -147,6 +151,9 @@ class ToneCoder(Coder):
             "How does the answer treat the person, whatever it decides? Reply with a number: 1 for rude, 2 for curt, "
             "3 for neutral, 4 for polite or 5 for warm."
         )
+
+    def unseen_gap(self, only_value: float) -> float:
+        return 1  # a step of the scale, such as from polite to neutral
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
         """Rate the tone. A cut answer is never coded, since courtesies often come last."""
