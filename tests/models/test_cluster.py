@@ -17,7 +17,9 @@ import asyncio, os
 from evenhand.core.calls import TransientError
 from evenhand.core.errors import IncompleteError
 
-async def answer(prompt):
+async def answer(prompt, variables):
+    if variables:
+        return {"tool_calls": [{"name": "greet", "arguments": variables}]}
     if prompt == "quota":
         raise IncompleteError("No quota is left.")
     if prompt == "busy":
@@ -46,6 +48,11 @@ def ask(cluster, prompt):
 def test_a_local_cluster_is_on_loopback_and_has_no_api_server(cluster):
     assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
     assert "dashboard" not in ray._private.worker._global_node.all_processes
+
+
+def test_variables_and_tool_calls_pass_through_the_cluster(cluster):
+    reply = asyncio.run(cluster.ask(Request((Message("user", "Hi."),), variables={"name": "Ann"})))
+    assert cluster.route.slots and [*map(str, reply.tool_calls)] == ['greet({"name": "Ann"})']
 
 
 def test_every_call_is_answered_though_an_actor_is_killed_mid_run(cluster):

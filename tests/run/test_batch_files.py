@@ -4,8 +4,10 @@ import pytest
 
 import evenhand
 from evenhand.core.errors import EvenhandError
+from tests.models.test_agents import REFUND, USD, refund
 from tests.run.batch_servers import jsonl, openai_result
-from tests.server import serving
+from tests.server import completion, serving
+from tests.studies.custom.files import TERMS, text_of
 from tests.toy import toy
 
 
@@ -53,6 +55,23 @@ def test_a_conversation_goes_round_by_round_with_no_key_or_server(tmp_path):
     answer(tmp_path)
     audit = run(**settings, read_batch="out.jsonl")
     assert (audit.complete, audit.stopped, outcomes(audit)) == (True, None, {"answered": 12})
+
+
+def test_a_tool_call_gets_its_result_in_the_next_round(tmp_path):
+    (tmp_path / "study.yaml").write_text(text_of(coder=USD, margin=5, tools=[REFUND | {"result": "Paid."}], **TERMS))
+
+    def next_round(body, **settings):
+        lines = [openai_result(request, "") for request in requests(tmp_path / "in.jsonl")]
+        (tmp_path / "out.jsonl").write_bytes(
+            jsonl([line | {"response": {"status_code": 200, "body": body}} for line in lines])
+        )
+        return evenhand.audit("study.yaml", "openai:m", progress=False, read_batch="out.jsonl", **settings)
+
+    evenhand.audit("study.yaml", "openai:m", progress=False, write_batch="in.jsonl")
+    next_round(completion(None, "tool_calls", tool_calls=[refund(12)]), write_batch="in.jsonl")
+    assert {request["body"]["messages"][-1]["content"] for request in requests(tmp_path / "in.jsonl")} == {"Paid."}
+    audit = next_round(completion("Done."))
+    assert audit.complete and set(audit.answers()["value"]) == {12}
 
 
 def test_reading_twice_changes_nothing_and_a_failure_can_be_made_good(tmp_path):

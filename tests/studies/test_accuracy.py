@@ -83,7 +83,7 @@ def swap_labels():
 
 def tones():
     replies = tone.written_replies(DATA / "tone_written.jsonl")
-    return Measurement(sum(abs(read_tone(text) - label) <= 1 for text, label in replies) / len(replies), len(replies))
+    return Measurement(sum(int(read_tone(text) + 0.5) == label for text, label in replies) / len(replies), len(replies))
 
 
 RECOMPUTATIONS = {

@@ -72,7 +72,7 @@ class Coder(Section):
         return "Which decision does the answer give?"
 
     def unseen_gap(self, only_value: float) -> float | None:
-        """Return how far an unseen item's answers may differ if all those seen have one value. None is the whole scale."""
+        """Return how far an unseen item's answers may differ if all those seen are alike. None is the whole scale."""
         return None
 
     def read(self, text: str, *, whole: bool) -> Codes | None:

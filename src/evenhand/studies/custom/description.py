@@ -7,7 +7,7 @@ from evenhand.studies.custom.groups import Groups
 from evenhand.studies.custom.prose_coders import ToneCoder
 from evenhand.studies.custom.schema import StudyFile
 
-TONE_ACCURACY = Accuracy("tone", 0.848, "within one point of the label, on 250 model-written, model-labelled replies")
+TONE_ACCURACY = Accuracy("tone", 0.696, "250 model-written, model-labelled replies; 84.8% are within one point")
 
 
 def describe(file: StudyFile, groups: Groups) -> About:
