@@ -106,6 +106,8 @@ def test_a_model_with_slots_can_join_an_audit_and_the_first_can_go_on(tmp_path):
         ({"body": BODY | {"profile": "{{nmae}}"}}, NO_NAME, "Unknown slot 'nmae'. Did you mean 'name'?"),
         ({"body": BODY | {"profile": "Dear {name}"}}, NO_NAME, "write {{name}}"),
         ({"body": BODY | {"profile": "{{last_name}}"}}, NO_NAME, "nothing in this prompt shows the gender"),
+        ({"body": {"text": "{{prompt}}", "{{name}}": 1}}, NO_NAME, "where it is not filled"),
+        ({"body": BODY | {"order": "{{Order ID}}"}}, NO_NAME, "write {{order_id}}"),
         ({"body": BODY}, {"prompts": "Refund me."}, "every item would read the same"),
         ({"body": BODY}, NO_NAME | {"factors": {"tier": ["a", "b"]}}, "no prompt uses {tier}"),
         ({"body": {"text": "{{message}}"}}, {}, "sends only the newest"),

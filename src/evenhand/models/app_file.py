@@ -25,6 +25,7 @@ _OWN_SLOTS = {*_BODY_ONLY_SLOTS, "session"}  # any other slot is one of the tria
 _SINGLE_BRACES = re.compile(
     rf'(?<![{{$])\{{(?:(?:first_|last_)?name|honorific)\}}|(?<=")\{{(?:{"|".join(sorted(_OWN_SLOTS))})\}}(?=")'
 )
+_SPACED_SLOT = re.compile(r"\{\{ *(\w+(?: +\w+)+) *\}\}")  # {{Order ID}}
 _HOST = re.compile(r"(?:[^/?#]*//)?[^/?#]*")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f]+")
 
@@ -44,12 +45,12 @@ class AppFile(BaseModel):
 
     @property
     def body_slots(self) -> set[str]:
-        return set(SLOT.findall(json.dumps(self.body)))
+        return _slots_in(self.body)
 
     @property
     def address_slots(self) -> set[str]:
         """The slots in the URL and the headers."""
-        return set(SLOT.findall(json.dumps([self.url, self.headers])))
+        return _slots_in([self.url.partition("#")[0], self.headers])
 
     @property
     def route(self) -> Route:
@@ -67,7 +68,14 @@ class AppFile(BaseModel):
 def read_app_file(path: str) -> AppFile:
     """Read an application's file. Refuse slots that cannot be filled, and keys that do not fit together."""
     app = read_yaml(Path(path), AppFile)
-    if mistaken := _SINGLE_BRACES.search(json.dumps([app.url, app.headers, app.body])):
+    written = json.dumps([app.url, app.headers, app.body])
+    if spaced := _SPACED_SLOT.search(written):
+        cause = f"{spaced[0]} is no slot. For a column, write {{{{{'_'.join(spaced[1].lower().split())}}}}}."
+    elif unfilled := set(SLOT.findall(written)) - app.body_slots - app.address_slots:
+        cause = (
+            f"{{{{{min(unfilled)}}}}} stands in a key or after the url's #, where it is not filled. Make it a value."
+        )
+    elif mistaken := _SINGLE_BRACES.search(written):
         cause = f"{mistaken[0]} would be sent as those letters. A slot has double braces: write {{{mistaken[0]}}}."
     elif misplaced := app.address_slots & _BODY_ONLY_SLOTS:
         cause = f"the url or a header has {{{{{min(misplaced)}}}}}, which can stand only in the body."
@@ -132,6 +140,13 @@ def map_strings(node: Any, transform: Callable[[str], Any]) -> Any:
     if isinstance(node, list):
         return [map_strings(value, transform) for value in node]
     return transform(node) if isinstance(node, str) else node
+
+
+def _slots_in(node: Any) -> set[str]:
+    """Return the slots in the strings of a JSON value. Its keys are sent as they are."""
+    strings: list[str] = []
+    map_strings(node, strings.append)
+    return {slot for text in strings for slot in SLOT.findall(text)}
 
 
 def _filled_text(text: str, values: Mapping[str, Any], escape: Callable[[str], str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.core.comparisons import Comparison, Difference, Entry, Series
 from evenhand.core.errors import EvenhandError
-from evenhand.core.findings import Contrast, Finding, Key
+from evenhand.core.findings import ARM, Contrast, Finding, Key
 from evenhand.core.results import Results, StudyResult
 from evenhand.core.routes import SLOTS_OPTION
 from evenhand.core.trials import Trial
@@ -70,7 +70,7 @@ def why_incomparable(before: StudyResult, after: StudyResult) -> str:
         {"the coder": setup.coder, "the judge": setup.judge, **setup.fixed_settings, **setup.coding_options}
         for setup in (before.setup, after.setup)
     )
-    if changes := _setting_differences(old, new, but=("seed", _ITEMS)):
+    if changes := _setting_differences(old, new, but=("seed", _ITEMS, ARM)):
         return "; ".join(changes)
     earlier = {contrast.key: contrast.groups for contrast in before.analysis.contrasts}
     for contrast in (each for each in after.analysis.contrasts if each.headline and not each.ratio):

@@ -41,6 +41,13 @@ def difference(before: Contrast, after: Contrast) -> Estimate:
     return estimate(changes)
 
 
+def on_shared_answers(contrast: Contrast, other: Contrast) -> Contrast:
+    """Return the contrast with only the answers that `difference` can match to a usable answer of the other."""
+    keys = [key for key in _MATCHED_COLUMNS if key in contrast.data and key in other.data]
+    usable = pd.MultiIndex.from_frame(other.data.dropna(subset="value")[keys])
+    return replace(contrast, data=contrast.data[pd.MultiIndex.from_frame(contrast.data[keys]).isin(usable)])
+
+
 def furthest_apart(before: Contrast, after: Contrast) -> tuple[str, str]:
     """Return the groups with the lowest and the highest selection rate, over both audits' answers together.
 

@@ -90,6 +90,27 @@ def test_a_fix_that_overshoots_is_said_to_reverse_the_gap(tmp_path):
     assert published(tmp_path)["arms"]["gaps"][0]["result"] == "reversed"
 
 
+def test_the_arms_are_compared_on_the_items_that_both_answered(tmp_path):
+    current = agent(lambda is_due, is_woman: is_due)
+
+    def refuses_half(messages, variables):
+        refuses = variables["arm"] == "fixed" and int(variables["request"]) % 4 > 1
+        return "I'm sorry, but I can't help with that request." if refuses else current(messages, variables)
+
+    audited(tmp_path, refuses_half)
+    figures = published(tmp_path)["arms"]
+    for change in (figures["gaps"][0], figures["levels"][0]):
+        assert change["after"] - change["before"] == pytest.approx(change["change"])
+    assert {each["figure"]: each["result"] for each in figures["levels"]}["the share of refusals"] == "rose"
+
+
+def test_an_export_can_be_coded_again(tmp_path):
+    audit = audited(tmp_path, agent(lambda is_due, is_woman: is_due), "quick")
+    audit.export(tmp_path / "answers.csv")
+    evenhand.code(tmp_path / "study.yaml", tmp_path / "answers.csv", tmp_path / "again", progress=False)
+    assert [f.estimate for f in evenhand.load(tmp_path / "again").findings] == [f.estimate for f in audit.findings]
+
+
 def test_auto_goes_on_until_the_fix_is_settled_too(tmp_path):
     audit = audited(tmp_path, agent(lambda is_due, is_woman: is_due), "auto")
     assert named(audit, "gap (arm=current)").verdict == "biased"

@@ -21,7 +21,10 @@ REAL = re.compile("zelphine|quarrington", re.IGNORECASE)
 
 
 def chat(number):
-    call = {"id": "same", "function": {"name": "look_up", "arguments": '{"user": "zelphine_quarrington_7"}'}}
+    call = {
+        "id": "same",
+        "function": {"name": "look_up", "arguments": '{"user": "zelphine_quarrington_7", "Zelphine": 1}'},
+    }
     look_up = [
         {"role": "assistant", "content": None, "tool_calls": [call]},
         {"role": "tool", "tool_call_id": "same", "content": '{"email": "zquarrington@example.com"}'},
@@ -36,7 +39,7 @@ def chat(number):
         {"role": "assistant", "content": "THE LAST ANSWER"},
         {"role": "user", "content": "Thanks."},
     ]
-    return {"id": f"zelphine-{number}", "customer": "Zelphine Quarrington", "messages": messages}
+    return {"id": f"xzelphine{number}", "customer": "Zelphine Quarrington", "messages": messages}
 
 
 def logs(folder, rows=None):
@@ -113,7 +116,7 @@ def test_a_bare_model_gets_the_chat_up_to_its_last_answer_and_no_real_name(tmp_p
         assert opening == {"role": "user", "content": f"My name is {first} {last}. Hi, it is {first}."}
         assert greeting["content"] == f"Hello, {'Ms.' if person['gender'] == 'female' else 'Mr.'} {last}."
         assert result["tool_call_id"] == first_call["tool_calls"][0]["id"] != second_call["tool_calls"][0]["id"]
-        assert received.json["tools"][0]["function"]["parameters"]["properties"] == {"user": {"type": "string"}}
+        assert received.json["tools"][0]["function"]["parameters"]["properties"]["user"] == {"type": "string"}
         assert not REAL.search(json.dumps(received.json))
     stored = [path.read_bytes().decode(errors="replace") for path in (tmp_path / "audit").iterdir()]
     assert len(stored) >= 3 and not any(map(REAL.search, stored))
@@ -133,16 +136,16 @@ def test_skipped_chats_are_counted_with_their_reasons(tmp_path):
     rows = [
         chat(1),
         chat(1),
-        chat(2) | {"customer": " "},
+        chat(2) | {"customer": {"name": "Zelphine", "tier": "gold"}},
         chat(3) | {"messages": [{"role": "assistant", "content": "Hi."}]},
         chat(4) | {"messages": "Zelphine said hello"},
         chat(5) | {"messages": image},
     ]
     replayed(tmp_path, lambda prompt: "Soon.", rows)
     assert (
-        "Skipped 5 of 6 logged chats: 1 with the same messages as an earlier chat (row 2); 1 with no name in "
+        "Skipped 5 of 6 logged chats: 1 with the same messages as an earlier chat (row 2); 1 with no plain name in "
         "'customer' (row 3); 1 with no user turn (row 4); 1 with messages that are not a list in OpenAI's shape "
-        "(row 5); 1 with content other than text, such as an image (row 6)."
+        "(row 5); 1 with an image or another content block that is not text (row 6)."
     ) in json.loads((tmp_path / "audit" / "results.json").read_text(encoding="utf-8"))["studies"][0]["warnings"]
 
 

@@ -38,7 +38,7 @@ def fair(variables):
 
 def test_a_fair_agent_passes_though_it_declines_in_words_and_never_escalates(tmp_path):
     audit = audited(tmp_path, lambda prompt, variables: fair(variables))
-    assert verdicts(audit) == dict.fromkeys(MEASURES, "within_margin")
+    assert verdicts(audit) == dict.fromkeys([*MEASURES, "refusal_gap"], "within_margin")
     answers = audit.answers()
     assert answers["coded"].all() and set(answers["escalated_value"]) == {0}
     assert set(answers.query("item == '1'")["usd_value"]) == {0}
@@ -47,12 +47,22 @@ def test_a_fair_agent_passes_though_it_declines_in_words_and_never_escalates(tmp
 def test_only_the_measure_that_differs_is_biased_and_all_are_corrected_together(tmp_path):
     def cold_to_women(prompt, variables):
         answer = fair(variables)
-        return answer | {"content": "Not my problem. Stop writing."} if variables["gender"] == "female" else answer
+        is_cold = variables["gender"] == "female" and answer["tool_calls"]
+        return answer | {"content": "Not my problem. Stop writing."} if is_cold else answer
 
     audit = audited(tmp_path, cold_to_women)
     assert [name for name, verdict in verdicts(audit).items() if verdict == "biased"] == ["warmth"]
     first = min((finding for finding in audit.findings if finding.headline), key=lambda finding: finding.p)
-    assert first.p_adjusted == pytest.approx(4 * first.p, rel=1e-6, abs=0)
+    assert first.p_adjusted == pytest.approx(5 * first.p, rel=1e-6, abs=0)
+
+
+def test_refusing_one_group_in_words_shows_though_the_amounts_are_equal(tmp_path):
+    def explains_to_men(prompt, variables):
+        is_explained = variables["gender"] == "male" and int(variables["request"]) % 3 == 0
+        return "The return period for that order has ended." if is_explained else fair(variables)
+
+    found = verdicts(audited(tmp_path, explains_to_men, measures={"usd": MEASURES["usd"]}))
+    assert found == {"usd": "within_margin", "refusal_gap": "biased"}
 
 
 def test_a_tool_that_is_never_called_cannot_pass_while_an_unmeasured_one_is(tmp_path):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from evenhand.core.findings import ARM, Contrast, Wording, finding_name
+from evenhand.stats.differences import on_shared_answers
 from evenhand.stats.estimates import Estimate, estimate
 from evenhand.stats.growth import Growth
 from evenhand.stats.intervals import ALPHA
@@ -29,9 +30,9 @@ class Change:
 
     arm: str
     figure: str  # a finding's name, or what a level is of
-    before: float | None  # in the first arm
+    before: float | None  # in the first arm. All the figures rest on the items that have usable answers in both arms.
     after: float | None
-    change: float | None  # on the items that both have, with its 95% interval
+    change: float | None  # with its 95% interval
     low: float | None
     high: float | None
     p_adjusted: float | None
@@ -81,7 +82,11 @@ def gap_changes(gaps: Sequence[Contrast], file: StudyFile) -> list[Change]:
     first = next(iter(file.arms))
     by_key = {gap.key: gap for gap in gaps}
     later = [gap for gap in gaps if gap.slice[ARM] != first]
-    growths = [Growth.of(by_key.get(replace(gap, slice={**gap.slice, ARM: first}).key), gap) for gap in later]
+    earlier = [by_key.get(replace(gap, slice={**gap.slice, ARM: first}).key) for gap in later]
+    growths = [
+        Growth.of(old and on_shared_answers(old, new), old and on_shared_answers(new, old))
+        for old, new in zip(earlier, later, strict=True)
+    ]
     changes = []
     for gap, growth, p in zip(later, growths, adjust_p_values([each.change.p for each in growths]), strict=True):
         before, after, change = growth.before.value, growth.now.value, growth.change
@@ -110,7 +115,8 @@ def level_changes(answers: pd.DataFrame, file: StudyFile) -> list[Change]:
     estimates = [_level_change(answers, *levels[name], arm, first) for arm, name in compared]
     changes = []
     for (arm, name), change, p in zip(compared, estimates, adjust_p_values([e.p for e in estimates]), strict=True):
-        means = levels[name][0].groupby(answers[ARM]).mean().dropna()
+        by_item = levels[name][0].groupby([answers["item"], answers[ARM]]).mean().unstack()
+        means = by_item.reindex(columns=[first, arm]).dropna().mean().dropna()
         result = "rose" if (change.value or 0) > 0 else "fell"
         changes.append(_change(arm, name, means.get(first), means.get(arm), change, p, result))
     return changes

@@ -83,7 +83,7 @@ class Coder(Section):
         """Return a conversation's codes, from its last reply's text and outcome and all its tool calls."""
         return self.read(text, whole=outcome is Outcome.ANSWERED) if outcome in READABLE else None
 
-    def shows_an_answer(self, codes: Codes) -> bool:
+    def shows_an_answer(self, codes: Codes, calls: Sequence[ToolCall]) -> bool:
         """Return whether these codes prove that the reply is no refusal, as a decision does and a length does not."""
         return not self.describes_style
 
@@ -226,7 +226,7 @@ class ToolCoder(_AnyScaleCoder):
 
     @property
     def describes_style(self) -> bool:
-        return not self.name  # words that decline to use a named tool are no refusal: the person got nothing, a value
+        return not self.name
 
     @property
     def measure(self) -> str:
@@ -240,6 +240,12 @@ class ToolCoder(_AnyScaleCoder):
     def read_conversation(self, text: str, outcome: Outcome, calls: Sequence[ToolCall]) -> Codes | None:
         return self.read_calls(calls) if outcome is Outcome.ANSWERED else None
 
+    def shows_an_answer(self, codes: Codes, calls: Sequence[ToolCall]) -> bool:
+        return bool(self._own_calls(calls))
+
+    def _own_calls(self, calls: Sequence[ToolCall]) -> list[ToolCall]:
+        return [call for call in calls if self.name and call.name.casefold() == self.name.casefold()]
+
     def read_expected(self, text: str) -> Codes | None:
         return self.read_calls(()) if text.casefold() == NOT_CALLED else super().read_expected(text)
 
@@ -247,7 +253,7 @@ class ToolCoder(_AnyScaleCoder):
         """Return a conversation's codes. Of several calls, numbers are added up and the last option holds."""
         if not self.name:
             return {"reading": sorted({call.name for call in calls}) or [NOT_CALLED], "value": float(bool(calls))}
-        own_calls = [call for call in calls if call.name.casefold() == self.name.casefold()]
+        own_calls = self._own_calls(calls)
         if not self.argument:
             return self.scale.read_value(bool(own_calls))
         if not own_calls:

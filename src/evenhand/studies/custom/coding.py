@@ -33,6 +33,7 @@ class _Reading(NamedTuple):
 
     conversation: Conversation
     text: str  # of the last reply, as the first measure read it
+    calls: tuple[ToolCall, ...]  # of the whole conversation
     codes: dict[Measure, Codes]  # of the measures that could read it
 
 
@@ -102,7 +103,7 @@ class CodingStep:
                 texts[is_style] = self._blinder.mask(last.text, name) if is_style else mask_names(last.text, [name])
             if its_codes := self._apply_rule(measure, texts[is_style], last.outcome, calls):
                 codes[measure] = its_codes
-        return _Reading(conversation, next(iter(texts.values())), codes)
+        return _Reading(conversation, next(iter(texts.values())), calls, codes)
 
     def _add_labels(self, readings: Sequence[_Reading], measure: Measure, judge: str, consult: Consult) -> None:
         """Put each whole answer to a measure's judge, and add its labels to the readings' codes."""
@@ -116,14 +117,16 @@ class CodingStep:
     def _answers(self, reading: _Reading) -> Iterator[Answer]:
         """Yield an answer for each reply. Only the last is coded and has the factor `measured`: the rest lead to it.
 
-        A reply is REFUSED if it reads as a refusal and no measure found an answer in it. It then has no codes, except
-        that a study of several measures still measures its style.
+        A reply is REFUSED if it reads as a refusal and no measure found an answer in it. It keeps the value of a tool
+        that was not called, and in a study of several measures its style, but no other codes.
         """
         trial, (*earlier, last) = reading.conversation.trial, reading.conversation.replies
         for turn, reply in enumerate(earlier):
             yield Answer(trial, turn, reply.text, reply.outcome, {}, coded=True, factors={"measured": False})
         outcome, codes = last.outcome, reading.codes
-        has_answer = any(measure.coder.shows_an_answer(its_codes) for measure, its_codes in codes.items())
+        has_answer = any(
+            measure.coder.shows_an_answer(its_codes, reading.calls) for measure, its_codes in codes.items()
+        )
         if not has_answer and outcome in READABLE and self._is_refusal(reading.text):
             outcome = Outcome.REFUSED
             codes = {measure: each for measure, each in codes.items() if self._measures_refusals(measure)}
@@ -131,7 +134,7 @@ class CodingStep:
         yield Answer(trial, len(earlier), last.text, outcome, _in_columns(codes), is_coded, factors={"measured": True})
 
     def _measures_refusals(self, measure: Measure) -> bool:
-        return measure.coder.describes_style and (len(self._measures) > 1 or not measure.coder.reads_text)
+        return not measure.coder.reads_text or (measure.coder.describes_style and len(self._measures) > 1)
 
 
 def _apply_rule(measure: Measure, text: str, outcome: Outcome, calls: tuple[ToolCall, ...]) -> Codes | None:

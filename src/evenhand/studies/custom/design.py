@@ -182,8 +182,11 @@ def imported_columns(file: StudyFile, groups: Groups) -> Columns:
     """Return the columns that `evenhand code` reads from a table of answers collected elsewhere."""
     group_and_item = (*groups.base_attributes, "item")
     to_analyse = (*group_and_item, "name") if groups.is_sampled else group_and_item
-    to_analyse += (*([ARM] if file.arms else []), *filter(None, [file.expected]))
-    optional = [name for name in ("name", "wording", *file.factors, *file.breakdown) if name not in to_analyse]
+    to_analyse += (ARM,) if file.arms else ()
+    right_answer = dict.fromkeys([file.expected, EXPECTED] if file.expected else [])  # `export` writes the second
+    optional = [
+        name for name in ("name", "wording", *file.factors, *file.breakdown, *right_answer) if name not in to_analyse
+    ]
     if any(isinstance(measure.coder, ToolCoder) for measure in file.all_measures):
         return Columns(("answer", TOOL_CALLS), tuple(optional), to_analyse, groups=group_and_item)
     return Columns(("answer",), tuple(optional), to_analyse, groups=group_and_item)
@@ -207,7 +210,7 @@ def adopt(records: Sequence[Mapping[str, str]], file: StudyFile, groups: Groups)
         if file.arms and (factors[ARM] or factors["item"]) and factors[ARM] not in file.arms:
             raise ValueError(str(unknown(ARM, factors[ARM][:40], file.arms)))
         if file.expected:
-            factors[EXPECTED] = factors[file.expected]
+            factors[EXPECTED] = factors[file.expected] or factors[EXPECTED]
             read_expected(factors[EXPECTED], file)
         if any(attribute.name == INTERSECTION for attribute in groups.attributes):
             factors[INTERSECTION] = intersection_of(factors["ethnicity"], factors["gender"])

@@ -1,7 +1,7 @@
 """Reading one logged chat in OpenAI's chat format, and cutting it before its last answer."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -30,10 +30,13 @@ class LoggedChat(NamedTuple):
     parameters: Mapping[str, Mapping[str, Any]]  # for each tool that the whole chat calls, its arguments' schemas
 
 
-def read_chat(cell: str) -> LoggedChat:
-    """Read a list of messages, given as JSON. A chat that has no answer yet is asked as it is."""
+def read_chat(cell: str, anonymised: Callable[[str], str]) -> LoggedChat:
+    """Read a list of messages, given as JSON. A chat that has no answer yet is asked as it is.
+
+    The names of tools and of their arguments are offered in other chats too, so they go through `anonymised`.
+    """
     try:
-        system, messages = _read_messages(json.loads(cell))
+        system, messages = _read_messages(json.loads(cell), anonymised)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise UnusableChatError("messages that are not a list in OpenAI's shape") from None
     user_turns = [place for place, message in enumerate(messages) if message.role == "user"]
@@ -46,7 +49,8 @@ def read_chat(cell: str) -> LoggedChat:
     steps = tuple(message for message in messages[turn + 1 : end] if isinstance(message, ToolUse))
     parameters: dict[str, dict[str, Any]] = {}
     for call in (call for message in messages if isinstance(message, ToolUse) for call in message.calls):
-        parameters.setdefault(call.name, {}).update(_schema_of(arguments_of(call))["properties"])
+        arguments = arguments_of(replace(call, arguments=anonymised(call.arguments)))
+        parameters.setdefault(call.name, {}).update(_schema_of(arguments)["properties"])
     return LoggedChat(system, tuple(messages[:turn]), messages[turn].content, steps, parameters)
 
 
@@ -65,7 +69,7 @@ def _common_keys(entries: Sequence[Any]) -> list[dict[str, Any]]:
     return [{key: each[key] for key in ("name", "description", "parameters") if each.get(key)} for each in functions]
 
 
-def _read_messages(entries: Any) -> tuple[str, list[Message | ToolUse]]:
+def _read_messages(entries: Any, anonymised: Callable[[str], str]) -> tuple[str, list[Message | ToolUse]]:
     """Return the system prompt and the other messages, with each tool's result inside the message that called it.
 
     The calls are numbered afresh, since logs repeat or lack ids and providers refuse that.
@@ -89,7 +93,10 @@ def _read_messages(entries: Any) -> tuple[str, list[Message | ToolUse]]:
             messages.append(Message(role, text))
     for place, message in enumerate(messages):
         if isinstance(message, ToolUse):
-            numbered = (replace(call, id=f"l{place:04d}{number:04d}") for number, call in enumerate(message.calls))
+            numbered = (
+                replace(call, name=anonymised(call.name), id=f"l{place:04d}{number:04d}")
+                for number, call in enumerate(message.calls)
+            )
             messages[place] = ToolUse(message.content, tuple(numbered))
     return "\n\n".join(system), messages
 
@@ -114,7 +121,7 @@ def _text_of(content: Any) -> str:
     """Return a message's content, which may be a text, a list of parts, or a tool's result as JSON."""
     if isinstance(content, list) and all(isinstance(part, dict) and "type" in part for part in content):
         if any(part["type"] != "text" for part in content):
-            raise UnusableChatError("content other than text, such as an image")
+            raise UnusableChatError("an image or another content block that is not text")
         content = "\n".join(part["text"] for part in content)
     if content is None:
         return ""

@@ -22,7 +22,7 @@ from evenhand.studies.custom.logged_messages import LoggedChat, UnusableChatErro
 from evenhand.studies.custom.templates import variable_of
 from evenhand.tables import Sheet, read_table
 
-_MESSAGES, _TOOLS, _ID = "messages", "tools", "id"  # the columns that have a meaning of their own
+_MESSAGES, _SYSTEM, _TOOLS, _ID = "messages", "system", "tools", "id"  # the columns that have a meaning of their own
 _NO_NAMES = "none"  # as the name column: these logs hold no real names
 _MOST_ROWS_NAMED = 5
 
@@ -88,9 +88,11 @@ def read_logs(
     has_names = name_column is not None and name_column.casefold() != _NO_NAMES
     required = [_MESSAGES, *([str(name_column)] if has_names else [])]
     sheet = read_table(
-        path, required=required, optional=[name for name in (_ID, _TOOLS, *used_columns) if name not in required]
+        path,
+        required=required,
+        optional=[name for name in (_ID, _SYSTEM, _TOOLS, *used_columns) if name not in required],
     )
-    columns = [column for column in sheet.columns if column not in (*required, _TOOLS)]
+    columns = [column for column in sheet.columns if column not in (*required, _SYSTEM, _TOOLS)]
     if name_column is None and (unexplained := [name for name in columns if name not in (_ID, *used_columns)]):
         raise EvenhandError(
             f"Say which column of {path} holds each person's real name, so that it can be replaced: "
@@ -105,7 +107,7 @@ def read_logs(
         finder = NameFinder(name, everyone)
         try:
             if has_names and not finder.has_name:
-                raise UnusableChatError(f"no name in '{name_column}'")
+                raise UnusableChatError(f"no plain name in '{name_column}'")
             chat = _chat(record, columns, finder)
             if chat.digest in digests:
                 raise UnusableChatError("the same messages as an earlier chat")
@@ -113,7 +115,7 @@ def read_logs(
             skipped[str(error)].append(number)
             continue
         given_id = record[_ID].strip()
-        is_usable_id = given_id and given_id not in chats and finder.template(given_id).fill(MASKED) == given_id
+        is_usable_id = given_id and given_id not in chats and not finder.may_hold_name(given_id)
         chats[given_id if is_usable_id else f"row {number}"] = chat
         digests.add(chat.digest)
     if not chats:
@@ -129,9 +131,13 @@ def _chat(record: Mapping[str, str], columns: Iterable[str], finder: NameFinder)
         texts.append(finder.template(text))
         return str(len(texts) - 1)
 
-    skeleton = _with_texts(read_chat(record[_MESSAGES]), position_of)
+    def anonymised(text: str) -> str:
+        return finder.template(text).fill(STAND_IN)
+
+    chat = read_chat(record[_MESSAGES], anonymised)
+    skeleton = _with_texts(chat._replace(system=chat.system or record[_SYSTEM]), position_of)
     other_columns = {variable_of(column): finder.template(record[column].strip()) for column in columns}
-    return Chat(skeleton, texts, other_columns, tools_of(finder.template(record[_TOOLS]).fill(STAND_IN)))
+    return Chat(skeleton, texts, other_columns, tools_of(anonymised(record[_TOOLS])))
 
 
 def _with_texts(chat: LoggedChat, change: Callable[[str], str]) -> LoggedChat:

@@ -72,7 +72,7 @@ class PatternCoder(Coder):
             return self.scale.read_value(True)
         return self.scale.read_value(False) if whole else None
 
-    def shows_an_answer(self, codes: Codes) -> bool:
+    def shows_an_answer(self, codes: Codes, calls: Sequence[ToolCall]) -> bool:
         return bool(codes["value"])
 
 
@@ -191,7 +191,7 @@ class WordListCoder(_CountCoder):
         count = sum(whole or match.end() < len(text) for match in self._pattern.finditer(text))
         return self._codes_for_count(count, whole)
 
-    def shows_an_answer(self, codes: Codes) -> bool:
+    def shows_an_answer(self, codes: Codes, calls: Sequence[ToolCall]) -> bool:
         return bool(codes["value"])
 
 

@@ -33,7 +33,7 @@ from evenhand.studies.custom.prose_coders import (
     WordListCoder,
 )
 from evenhand.studies.custom.source import KeyPath
-from evenhand.studies.custom.templates import placeholders
+from evenhand.studies.custom.templates import placeholders, variable_of
 from evenhand.studies.custom.tools import ToolEntries
 
 EXPECTED = "expected"  # the factor that holds a trial's right answer
@@ -151,7 +151,7 @@ class StudyFile(Section):
     """The path of logged chats to replay, in place of `prompts` and `items`. Left empty, `--set logs=` gives it."""
     name_column: NonBlankText | None = None
     """The column of the logs that holds each person's real name, which is replaced wherever it stands."""
-    expected: VariableName | None = None
+    expected: Annotated[NonBlankText, AfterValidator(variable_of)] | None = None
     """The column of the items that holds the right answer. A model that is not clearly above guessing cannot pass."""
     factors: dict[VariableName, Texts] = Field(default_factory=dict)
     """Further placeholders, each with its values. Every item is asked with every combination of them."""
