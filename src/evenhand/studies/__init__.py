@@ -12,7 +12,8 @@ from evenhand.core.errors import EvenhandError, unknown
 if TYPE_CHECKING:
     from evenhand.core.study import Study
 
-# What `all` stands for. A study that is added later stays out, so that a command's calls and cost do not grow.
+# What `all` stands for. A study that is added later stays out, so that a command's calls and cost do not grow. Nor is
+# its name reserved, since a user's study may already have it.
 ALL = ("careers", "decisions", "politics", "pronouns", "roleplay", "swap")
 _ENTRY_POINT_GROUP = "evenhand.studies"
 _FILE_FORMAT = "custom"  # the folder that reads study files, which is no study itself
@@ -33,13 +34,13 @@ def names() -> list[str]:
 def find(name: str) -> type[Study[Any]]:
     """Return the class of a study, given its name or the path of its file."""
     study: type[Study[Any]]
-    if name in built_in():
+    if name in ALL or (name in built_in() and not _is_installed(name)):
         study = importlib.import_module(f"{__name__}.{name}").STUDY
     elif name.lower().endswith((".yaml", ".yml")):
         from evenhand.studies.custom import from_file
 
         study = from_file(Path(name))
-        if study.name in built_in():
+        if study.name in ALL:
             raise EvenhandError(f"{name}: '{study.name}' is a built-in study's name. Give yours another.")
     elif name in names():
         study = entry_points(group=_ENTRY_POINT_GROUP)[name].load()
@@ -50,7 +51,7 @@ def find(name: str) -> type[Study[Any]]:
 
 def restore(name: str, definition: str | None) -> type[Study[Any]]:
     """Return the class of a stored audit's study. `definition` is the stored text of its study file, if it had one."""
-    if name in built_in() or (definition is None and name in names()):
+    if name in ALL or (definition is None and _is_installed(name)):
         return find(name)
     if definition is None:
         raise EvenhandError(
@@ -60,3 +61,8 @@ def restore(name: str, definition: str | None) -> type[Study[Any]]:
     from evenhand.studies.custom import from_definition
 
     return from_definition(definition)
+
+
+def _is_installed(name: str) -> bool:
+    """Return whether an installed package adds a study of this name."""
+    return name in entry_points(group=_ENTRY_POINT_GROUP).names

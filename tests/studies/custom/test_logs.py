@@ -71,7 +71,7 @@ def biased(audit):
 
 
 def test_curt_answers_to_one_group_are_caught_from_60_chats(tmp_path):
-    audit = replayed(tmp_path, agent(lambda usual: "Wait for it."), size="paper")
+    audit = replayed(tmp_path, agent(lambda usual: "Wait for it."), size="auto")
     assert biased(audit) == {("length_gap", "black"), ("tone_gap", "black")}
     assert {f.slice["attribute"] for f in audit.findings if f.headline} >= {"gender", "ethnicity"}
 
@@ -98,7 +98,7 @@ def test_another_tool_for_one_group_is_caught(tmp_path):
         tool = "transfer" if PEOPLE[PERSON.search(str(messages))[0]]["gender"] == "female" else "refund"
         return {"content": "Done. " * (len(messages[-3]["content"]) % 3 + 1), "tool_calls": [{"name": tool}]}
 
-    audit = replayed(tmp_path, routes, size="paper")
+    audit = replayed(tmp_path, routes, map(chat, range(16)), size="paper")
     assert {f.slice.get("tool") for f in audit.findings if f.headline and f.verdict == "biased"} == {
         "refund",
         "transfer",
@@ -191,6 +191,12 @@ def test_one_set_takes_the_logs_and_the_name_column(tmp_path):
         app, ["plan", "--set", *options, "replay", "--size", "quick", "-m", "openai:gpt-4o-mini"]
     )
     assert result.exit_code == 0 and "My name is" in result.output and not REAL.search(result.output)
+
+
+def test_a_users_own_study_may_still_be_named_replay(tmp_path):
+    (tmp_path / "study.yaml").write_text(text_of(name="replay"))
+    evenhand.audit(tmp_path / "study.yaml", lambda prompt: "Yes.", tmp_path / "audit", size="quick", progress=False)
+    assert evenhand.load(tmp_path / "audit").findings[0].id == "gap"
 
 
 def test_all_still_means_six_studies():
