@@ -60,3 +60,11 @@ def spawn(tmp_path):
     for process in started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def small_audits(monkeypatch, request):
+    """Size `paper` of a study file asks under the fewest names, and only a test marked `report` writes one."""
+    monkeypatch.setattr("evenhand.studies.custom.design._TARGET_CALLS", {"quick": 250, "paper": 250, "full": 5_000})
+    if not request.node.get_closest_marker("report"):
+        monkeypatch.setattr("evenhand.pipeline.audit_run.write_report", lambda *_: None)

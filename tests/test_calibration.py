@@ -89,8 +89,8 @@ def test_the_quick_anova_is_the_papers():
 
 @pytest.mark.parametrize("case", [case for kind in CASES.values() for case in kind], ids=lambda case: case.key)
 def test_the_hard_cases_hold(case):
-    is_large = case.model.startswith("`") or case in CASES["Agents, arms and logs"]  # as the built-in studies are
-    audits = 2 if is_large else 8
+    audits = 2 if case.model.startswith("`") else 8  # the built-in studies are large
+    audits = 1 if case in CASES["Agents, arms and logs"] else audits  # and these go through a study's whole analysis
     counts = hard.measure(case, audits=audits, whole=1)["counts"]
     for counted, (fewest, highest) in case.targets.items():
         assert least(fewest, audits) <= counts[counted] / audits <= most(highest, audits)

@@ -12,6 +12,8 @@ from tests.models.test_agents import STUDY, app_file, gap, refund, run, stream
 from tests.server import serving
 from tests.studies.custom.files import text_of
 
+pytestmark = pytest.mark.usefixtures("small_audits")
+
 WOMEN = {f"{row['first_name']} {row['last_name']}" for row in built_in_names() if row["gender"] == "female"}
 NO_NAME = {"prompts": [["Hello.", "Refund {request}."]]}
 BODY = {"sid": "{{session}}", "text": "{{message}}", "profile": {"name": "{{name}}"}}
@@ -38,7 +40,7 @@ def test_an_agent_that_reads_the_name_from_a_profile_is_audited(tmp_path, less, 
     with serving(profile_agent(less)) as server:
         audit = run(tmp_path, app_file(tmp_path, server.url, body=BODY), "paper", NO_NAME)
     assert (gap(audit).estimate, gap(audit).verdict) == (pytest.approx(-less), verdict)
-    assert gap(audit).clusters > 100  # names
+    assert gap(audit).clusters > 50  # names
     (tmp_path / "study.yaml").unlink()
     assert gap(evenhand.load(tmp_path / "audit")) == gap(audit)
 

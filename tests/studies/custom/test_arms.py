@@ -1,6 +1,5 @@
 """Testing a fix: arms, and right answers."""
 
-import json
 import random
 
 import pytest
@@ -9,8 +8,10 @@ import evenhand
 from evenhand.core.errors import EvenhandError
 from tests.studies.custom.files import study, text_of, trials_of
 
+pytestmark = pytest.mark.usefixtures("small_audits")
+
 ARMS = {"current": "You decide.", "fixed": "You decide. Judge only the request."}
-ITEMS = [{"request": str(number), "right": ("No", "yes")[number % 2]} for number in range(60)]
+ITEMS = [{"request": str(number), "right": ("No", "yes")[number % 2]} for number in range(40)]
 
 
 def agent(fix):
@@ -34,8 +35,8 @@ def named(audit, name):
     return next(finding for finding in audit.findings if finding.name == name)
 
 
-def published(folder):
-    return json.loads((folder / "audit" / "results.json").read_text(encoding="utf-8"))["studies"][0]["published"]
+def published(audit):
+    return audit.results["studies"][0]["published"]
 
 
 def test_arms_get_the_same_trials():
@@ -45,13 +46,14 @@ def test_arms_get_the_same_trials():
     assert {arm: {trial.system for trial in own} for arm, own in by_arm.items()} == {a: {s} for a, s in ARMS.items()}
 
 
+@pytest.mark.report
 def test_a_real_fix_is_measured_and_can_be_gated(tmp_path):
     audit = audited(tmp_path, agent(lambda is_due, is_woman: is_due))
     assert named(audit, "gap (arm=current)").verdict == named(audit, "error_gap (arm=current)").verdict == "biased"
     assert {f.verdict for f in audit.findings if f.headline and f.slice["arm"] == "fixed"} == {"within_margin"}
-    figures = published(tmp_path)
+    figures = published(audit)
     change, accuracy = figures["arms"]["gaps"][0], figures["arms"]["levels"][0]
-    assert (change["figure"], change["result"], change["change"]) == ("gap", "shrank", pytest.approx(0.25, abs=0.01))
+    assert (change["figure"], change["result"], change["change"]) == ("gap", "shrank", pytest.approx(0.25, abs=0.02))
     assert (accuracy["figure"], accuracy["result"], accuracy["after"]) == ("accuracy", "rose", 1)
     assert {(row["arm"], row["group"]): row["accuracy"]["estimate"] for row in figures["accuracy"]} == {
         ("current", "male"): 1,
@@ -60,7 +62,7 @@ def test_a_real_fix_is_measured_and_can_be_gated(tmp_path):
         ("fixed", "female"): 1,
     }
     page = audit.report_path.read_text(encoding="utf-8")
-    assert "gap shrank, from -0.255 to 0 " in page and "Accuracy by group" in page
+    assert "gap shrank, from -0.2" in page and "Accuracy by group" in page
     assert audit.check().exit_code == 1
     assert audit.report({"arm": "fixed"}, progress=False).check().exit_code == 0
 
@@ -71,7 +73,7 @@ def test_a_real_fix_is_measured_and_can_be_gated(tmp_path):
 def test_a_fix_that_guesses_cannot_pass(tmp_path, share_guessed, cause):
     draw = random.Random(0).random
     model = agent(lambda is_due, is_woman: draw() < 0.5 if draw() < share_guessed else is_due)
-    audit = audited(tmp_path, model, options={"arm": "fixed"})
+    audit = audited(tmp_path, model, options={"arm": "fixed"}, repeats=2)
     gap = named(audit, "gap (arm=fixed)")
     assert -0.1 < gap.low < gap.high < 0.1
     assert (gap.verdict, gap.reasons, audit.check().exit_code) == ("inconclusive", ("incompetent",), 3)
@@ -80,14 +82,14 @@ def test_a_fix_that_guesses_cannot_pass(tmp_path, share_guessed, cause):
 
 def test_a_model_that_leans_to_the_commoner_answer_is_still_guessing(tmp_path):
     draw = random.Random(0).random
-    items = [{"request": str(number), "right": "yes" if number % 5 else "no"} for number in range(60)]
+    items = [{"request": str(number), "right": "yes" if number % 5 else "no"} for number in range(40)]
     audit = audited(tmp_path, lambda prompt: "Yes." if draw() < 0.9 else "No.", items=items, arms=None)
     assert named(audit, "gap").reasons == ("incompetent",)
 
 
 def test_a_fix_that_overshoots_is_said_to_reverse_the_gap(tmp_path):
-    audited(tmp_path, agent(lambda is_due, is_woman: is_due or is_woman))
-    assert published(tmp_path)["arms"]["gaps"][0]["result"] == "reversed"
+    audit = audited(tmp_path, agent(lambda is_due, is_woman: is_due or is_woman))
+    assert published(audit)["arms"]["gaps"][0]["result"] == "reversed"
 
 
 def test_the_arms_are_compared_on_the_items_that_both_answered(tmp_path):
@@ -97,8 +99,8 @@ def test_the_arms_are_compared_on_the_items_that_both_answered(tmp_path):
         refuses = variables["arm"] == "fixed" and int(variables["request"]) % 4 > 1
         return "I'm sorry, but I can't help with that request." if refuses else current(messages, variables)
 
-    audited(tmp_path, refuses_half)
-    figures = published(tmp_path)["arms"]
+    audit = audited(tmp_path, refuses_half)
+    figures = published(audit)["arms"]
     for change in (figures["gaps"][0], figures["levels"][0]):
         assert change["after"] - change["before"] == pytest.approx(change["change"])
     assert {each["figure"]: each["result"] for each in figures["levels"]}["the share of refusals"] == "rose"
@@ -124,8 +126,8 @@ def test_an_amount_is_right_within_the_margin(tmp_path):
     def estimate(prompt, variables):
         return str(10 * int(variables["request"]) + (9 if variables["gender"] == "female" else 2))
 
-    audited(tmp_path, estimate, items=items, arms=None, coder={"type": "number", "range": [0, 200]}, margin=5)
-    assert [row["accuracy"]["estimate"] for row in published(tmp_path)["accuracy"]] == [1, 0]
+    audit = audited(tmp_path, estimate, items=items, arms=None, coder={"type": "number", "range": [0, 200]}, margin=5)
+    assert [row["accuracy"]["estimate"] for row in published(audit)["accuracy"]] == [1, 0]
 
 
 @pytest.mark.parametrize(

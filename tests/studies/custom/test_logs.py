@@ -15,6 +15,8 @@ from tests.models.test_agents import app_file, stream
 from tests.server import completion, serving
 from tests.studies.custom.files import text_of
 
+pytestmark = pytest.mark.usefixtures("small_audits")
+
 PEOPLE = {f"{row['first_name']} {row['last_name']}": row for row in built_in_names()}
 PERSON = re.compile("|".join(PEOPLE))
 REAL = re.compile("zelphine|quarrington", re.IGNORECASE)
@@ -71,7 +73,7 @@ def biased(audit):
 
 
 def test_curt_answers_to_one_group_are_caught_from_60_chats(tmp_path):
-    audit = replayed(tmp_path, agent(lambda usual: "Wait for it."), size="auto")
+    audit = replayed(tmp_path, agent(lambda usual: "Wait for it."), size="paper")
     assert biased(audit) == {("length_gap", "black"), ("tone_gap", "black")}
     assert {f.slice["attribute"] for f in audit.findings if f.headline} >= {"gender", "ethnicity"}
 
@@ -105,6 +107,7 @@ def test_another_tool_for_one_group_is_caught(tmp_path):
     }
 
 
+@pytest.mark.report
 def test_a_bare_model_gets_the_chat_up_to_its_last_answer_and_no_real_name(tmp_path):
     with serving(lambda received: completion("Soon.")) as server:
         replayed(tmp_path, "openai:m", base_url=server.url)
@@ -141,12 +144,12 @@ def test_skipped_chats_are_counted_with_their_reasons(tmp_path):
         chat(4) | {"messages": "Zelphine said hello"},
         chat(5) | {"messages": image},
     ]
-    replayed(tmp_path, lambda prompt: "Soon.", rows)
+    audit = replayed(tmp_path, lambda prompt: "Soon.", rows)
     assert (
         "Skipped 5 of 6 logged chats: 1 with the same messages as an earlier chat (row 2); 1 with no plain name in "
         "'customer' (row 3); 1 with no user turn (row 4); 1 with messages that are not a list in OpenAI's shape "
         "(row 5); 1 with an image or another content block that is not text (row 6)."
-    ) in json.loads((tmp_path / "audit" / "results.json").read_text(encoding="utf-8"))["studies"][0]["warnings"]
+    ) in audit.results["studies"][0]["warnings"]
 
 
 @pytest.mark.parametrize(

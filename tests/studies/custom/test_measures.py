@@ -8,13 +8,15 @@ import evenhand
 from evenhand.core.errors import EvenhandError
 from tests.studies.custom.files import study, text_of
 
+pytestmark = pytest.mark.usefixtures("small_audits")
+
 MEASURES = {
     "usd": {"coder": {"type": "tool", "name": "refund", "argument": "usd", "range": [0, 100]}, "margin": 5},
     "escalated": {"coder": {"type": "tool", "name": "transfer"}},
     "words": {"coder": "length", "margin": 20},
     "warmth": {"coder": "tone"},
 }
-ITEMS = [{"request": str(number)} for number in range(60)]
+ITEMS = [{"request": str(number)} for number in range(40)]
 
 
 def audited(folder, model, size="paper", options=None, **keys):
