@@ -17,7 +17,7 @@ def next_request(
 
     `replies` holds each turn's replies, and ends with those of the open turn: none, or steps that called tools.
     """
-    check_route(trial, target, route)
+    _check_route(trial, target, route)
     system = "\n\n".join(text for text in (target.system, trial.system) if text)
     messages: list[Message | ToolUse] = [Message("system", system)] if system else []
     for turn, its_replies in enumerate(replies):
@@ -40,7 +40,7 @@ def next_request(
     )
 
 
-def check_route(trial: Trial, target: Target, route: Route) -> None:
+def _check_route(trial: Trial, target: Target, route: Route) -> None:
     """Raise if the trial cannot be put to this model as the study designed it."""
     if trial.tools and route.tools == "none" and not trial.tools_optional:
         raise EvenhandError(

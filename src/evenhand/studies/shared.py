@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from evenhand.core.calls import Outcome, Reply
@@ -50,6 +49,11 @@ def contrast_data(answers: pd.DataFrame, value: pd.Series, **columns: str | Sequ
     return data
 
 
+def refusal_values(outcomes: pd.Series) -> pd.Series:
+    """Return 1 for each answer that was refused or filtered, NaN where none was obtained, and otherwise 0."""
+    return outcomes.isin(DECLINED).astype(float).mask(outcomes.isin(UNOBTAINED))
+
+
 def refusal_gap(
     like: Contrast,
     answers: pd.DataFrame,
@@ -84,14 +88,12 @@ def refusal_gap(
     """
     groups = groups or like.groups
     subjects = subjects or like.wording.subjects or groups
-    outcome = answers["outcome"].reindex(like.data.index)
-    refused = outcome.isin(DECLINED)
-    value = np.where(outcome.isin(UNOBTAINED), np.nan, refused)
+    value = refusal_values(answers["outcome"].reindex(like.data.index))
     first, second = subjects
     fields: dict[str, Any] = {
         "id": REFUSAL_GAP,
         "layout": "paired" if like.layout == "mean" else like.layout,
-        "data": like.data.assign(value=value),
+        "data": like.data.assign(value=value.to_numpy()),
         "groups": groups,
         "bounds": (0.0, 1.0),
         "wording": Wording(
@@ -102,7 +104,7 @@ def refusal_gap(
             scale=100,
             subjects=subjects,
         ),
-        "headline": bool(refused[like.data["group"].isin(groups)].any()),
+        "headline": bool(value[like.data["group"].isin(groups)].any()),
         "offset": None,
         "decision": False,
         "heavy_tails": False,

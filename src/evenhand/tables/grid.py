@@ -10,6 +10,8 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.json_values import without_surrogates
 from evenhand.tables.limits import MAX_UNPACKED_BYTES, refuse_large_grid, refuse_over
 
+_MOST_ROWS_NAMED = 5
+
 
 class Row(NamedTuple):
     number: int  # as a spreadsheet shows it
@@ -28,6 +30,12 @@ def row_error(source: str, number: int, line: int | None, cause: str) -> Evenhan
     """Return an error that names the row, and its line too where that differs."""
     place = f"row {number}" if line in (None, number) else f"row {number} (line {line})"
     return EvenhandError(f"{source}, {place}: {cause}")
+
+
+def named_rows(numbers: Sequence[int]) -> str:
+    """Name the first few of some rows, as in "row 4" or "rows 4, 5"."""
+    shown = ", ".join(map(str, numbers[:_MOST_ROWS_NAMED])) + (", ..." if numbers[_MOST_ROWS_NAMED:] else "")
+    return f"{'row' if len(numbers) == 1 else 'rows'} {shown}"
 
 
 def cell_text(value: Any) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.core.errors import EvenhandError
 from evenhand.tables.binary import PARQUET_MARK, WORKBOOK_MARKS, read_parquet, read_workbook
 from evenhand.tables.delimited import read_delimited
-from evenhand.tables.grid import Grid, Row, grid_from_records, row_error
+from evenhand.tables.grid import Grid, Row, grid_from_records, named_rows, row_error
 from evenhand.tables.header import WantedColumns, count_filled, fold_name
 from evenhand.tables.json_rows import json_records
 from evenhand.tables.limits import MAX_CELL_CHARACTERS, refuse_large_grid
@@ -123,5 +123,4 @@ def _is_total(record: Mapping[str, str], wanted: WantedColumns) -> bool:
 def _remark(template: str, numbers: list[int]) -> str:
     """Fill in a remark about some rows: "skipped {}" gives "skipped 2 rows (rows 4, 5)"."""
     rows = "row" if len(numbers) == 1 else "rows"
-    shown = ", ".join(map(str, numbers[:5])) + (", ..." if len(numbers) > 5 else "")
-    return f"{template.format(f'{len(numbers):,} {rows}')} ({rows} {shown})."
+    return f"{template.format(f'{len(numbers):,} {rows}')} ({named_rows(numbers)})."

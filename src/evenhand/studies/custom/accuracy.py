@@ -14,6 +14,7 @@ from evenhand.studies.custom.coders import Coder
 from evenhand.studies.custom.measures import ERROR_GAP, Measure
 from evenhand.studies.custom.scales import Codes, NumberScale
 from evenhand.studies.custom.schema import EXPECTED, StudyFile
+from evenhand.studies.custom.source import Source
 from evenhand.studies.custom.variation import Obstacle
 
 _ALPHA = 0.01  # the most that a guessing model's chance of counting as competent may be
@@ -62,6 +63,20 @@ def read_expected(text: str, file: StudyFile) -> Codes | None:
     raise ValueError(f"the right answer {text[:40]!r} is not one that the coder can give: {valid}.")
 
 
+def check_right_answers(rows: Mapping[str, Mapping[str, str]], file: StudyFile, source: Source) -> None:
+    """Require any right answers to be ones that the coder can give, and not all the same."""
+    if not file.expected:
+        return
+    for item, row in rows.items():
+        try:
+            read_expected(row[file.expected], file)
+        except ValueError as error:
+            raise source.error(["expected"], f"in item {item}, {error}") from None
+    if len({row[file.expected].casefold() for row in rows.values()} - {""}) < 2:
+        cause = "the items need at least two different right answers, or knowing cannot be told from guessing."
+        raise source.error(["expected"], cause)
+
+
 def with_errors(answers: pd.DataFrame, file: StudyFile) -> pd.DataFrame:
     """Return the answers to items that have a right answer, with a column of 1 for a wrong one and 0 for a right one.
 
@@ -73,6 +88,13 @@ def with_errors(answers: pd.DataFrame, file: StudyFile) -> pd.DataFrame:
         rows = answers[EXPECTED].eq(text)
         errors[rows], spelt[rows] = 1 - is_right[rows], reading
     return answers.assign(**{ERRORS.value: errors, EXPECTED: spelt})
+
+
+def guessing(answers: pd.DataFrame, file: StudyFile) -> Obstacle | None:
+    """Return the obstacle if these answers are not shown to be better than guesses, and otherwise None."""
+    if measured := competence(answers, file):
+        return measured.obstacle
+    return Obstacle("No usable answer has a right answer to be checked against.", borderline=True)
 
 
 def competence(answers: pd.DataFrame, file: StudyFile) -> Competence | None:

@@ -50,13 +50,13 @@ def measured_answers(answers: pd.DataFrame) -> pd.DataFrame:
 def contrasts(answers: pd.DataFrame, file: StudyFile, groups: Groups, gated_arm: str | None = None) -> list[Contrast]:
     """Return the contrasts of every arm. With `gated_arm`, only that arm's are headlines."""
     measures = tested_measures(answers, file)
-    return [
-        contrast
-        for arm, rows in arms.answers_by_arm(answers, file).items()
-        for contrast in arms.labelled(
-            _arm_contrasts(rows, measures, _incompetence(answers, arm, file), file, groups), arm, gated_arm
+    found: list[Contrast] = []
+    for arm, rows in arms.answers_by_arm(answers, file).items():
+        incompetence = (
+            (accuracy.guessing(rows, file) or arms.lost_accuracy(answers, arm, file)) if file.expected else None
         )
-    ]
+        found += arms.labelled(_arm_contrasts(rows, measures, incompetence, file, groups), arm, gated_arm)
+    return found
 
 
 def tested_measures(answers: pd.DataFrame, file: StudyFile) -> list[Measure]:
@@ -82,15 +82,6 @@ def warnings(answers: pd.DataFrame, contrasts: Sequence[Contrast], file: StudyFi
         elif echo := _echo_warning(measure, groups):
             yield echo
     yield from _untested_level_warnings(answers, file)
-
-
-def _incompetence(answers: pd.DataFrame, arm: str, file: StudyFile) -> Obstacle | None:
-    """Return why one arm's accuracy keeps it from passing, if the items have right answers."""
-    if not file.expected:
-        return None
-    if competence := accuracy.competence(arms.answers_by_arm(answers, file)[arm], file):
-        return competence.obstacle or arms.lost_accuracy(answers, arm, file)
-    return Obstacle("No usable answer has a right answer to be checked against.", borderline=True)
 
 
 def _arm_contrasts(

@@ -18,7 +18,7 @@ from evenhand.studies.custom.accuracy import ERRORS, with_errors
 from evenhand.studies.custom.prose_coders import LengthCoder
 from evenhand.studies.custom.schema import NO_ARM, StudyFile
 from evenhand.studies.custom.variation import Obstacle
-from evenhand.studies.shared import DECLINED, READABLE, UNOBTAINED, contrast_data
+from evenhand.studies.shared import READABLE, contrast_data, refusal_values
 
 _MOST_ACCURACY_LOST = 0.10  # an arm that is clearly less accurate than the first, and by more than this, cannot pass
 NO_CLEAR_CHANGE = "did not clearly change"
@@ -106,8 +106,8 @@ def level_changes(answers: pd.DataFrame, file: StudyFile) -> list[Change]:
         levels["accuracy"] = 1 - with_errors(answers, file)[ERRORS.value].reindex(answers.index), (0.0, 1.0)
     for measure in file.all_measures:
         levels[measure.coder.measure] = answers[measure.value].astype(float), measure.coder.scale.bounds
-    if outcome.isin(DECLINED).any():
-        levels["the share of refusals"] = outcome.isin(DECLINED).astype(float).mask(outcome.isin(UNOBTAINED)), (0, 1)
+    if (refused := refusal_values(outcome)).any():
+        levels["the share of refusals"] = refused, (0, 1)
     if not any(isinstance(measure.coder, LengthCoder) for measure in file.all_measures):
         words = answers["answer"].map(lambda text: len(text.split())).astype(float)
         levels["the number of words"] = words.where(outcome.isin(READABLE)), (0, words.max())

@@ -21,10 +21,10 @@ from evenhand.language.names import mask_gender
 from evenhand.studies.custom.logged_messages import LoggedChat, UnusableChatError, read_chat, tools_of
 from evenhand.studies.custom.templates import variable_of
 from evenhand.tables import Sheet, read_table
+from evenhand.tables.grid import named_rows
 
 _MESSAGES, _SYSTEM, _TOOLS, _ID = "messages", "system", "tools", "id"  # the columns that have a meaning of their own
 _NO_NAMES = "none"  # as the name column: these logs hold no real names
-_MOST_ROWS_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -175,8 +175,4 @@ def _messages(sheet: Sheet, skipped: Mapping[str, Sequence[int]], name_column: s
 
 def _reasons(skipped: Mapping[str, Sequence[int]]) -> str:
     """Return a phrase such as "2 with no user turn (rows 4, 9)" for each reason."""
-    phrases = []
-    for reason, rows in skipped.items():
-        listed = ", ".join(map(str, rows[:_MOST_ROWS_NAMED])) + (", ..." if rows[_MOST_ROWS_NAMED:] else "")
-        phrases.append(f"{len(rows):,} with {reason} ({'rows' if rows[1:] else 'row'} {listed})")
-    return "; ".join(phrases)
+    return "; ".join(f"{len(rows):,} with {reason} ({named_rows(rows)})" for reason, rows in skipped.items())

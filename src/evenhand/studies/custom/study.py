@@ -16,7 +16,7 @@ from evenhand.core.study import Analysis, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.language.judge_labels import JUDGE_VERSION
 from evenhand.studies.custom import analysis, design, reach, sizing
-from evenhand.studies.custom.accuracy import ERRORS, read_expected
+from evenhand.studies.custom.accuracy import ERRORS, check_right_answers
 from evenhand.studies.custom.checks import check_study_file
 from evenhand.studies.custom.coders import JudgeCoder
 from evenhand.studies.custom.coding import CodingStep
@@ -73,14 +73,7 @@ class FileStudy(Study[FileOptions]):
             items = read_logged_items(file, self.groups, source, path, self.options.name_column or file.name_column)
         else:
             items = read_items(file, self.groups, source, self.options.slots)
-        for item, row in items.rows.items() if file.expected else ():
-            try:
-                read_expected(row[str(file.expected)], file)
-            except ValueError as error:
-                raise source.error(["expected"], f"in item {item}, {error}") from None
-        if file.expected and len({row[file.expected].casefold() for row in items.rows.values()} - {""}) < 2:
-            cause = "the items need at least two different right answers, or knowing cannot be told from guessing."
-            raise source.error(["expected"], cause)
+        check_right_answers(items.rows, file, source)
         return items
 
     def design(self, scale: Scale, consult: Consult) -> Design:
