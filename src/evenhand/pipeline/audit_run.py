@@ -64,7 +64,7 @@ def run(
             forget_batches(db, listener)
         routes = {sender.target.label: sender.route for sender in senders.audited}
         begun = {name: record for name, record in records.studies(db).items() if records.has_replies(db, study=name)}
-        selection = [selected.for_routes(routes, begun.get(selected.name)) for selected in selection]
+        selection = [selected.for_audit(routes, begun.get(selected.name)) for selected in selection]
         register(session, selection, models, config)
         log_run(db, command)
         save_judge(db, config)

@@ -106,6 +106,8 @@ def _store_as_model(
     seed: int,
 ) -> int:
     """Store the file's conversations as those of a model called `name`, and return that model's number."""
+    if begun := records.studies(db).get(selected.name):
+        selected = selected.with_bank_of(begun)
     record = selected.record(seed, _SOURCE | selected.options_of(OptionKind.FIXED))
     refuse_changes(db, [record], {name: fixed_settings})
     trials.stage(db, selected.name, (conversation.trial for conversation in conversations), seed)

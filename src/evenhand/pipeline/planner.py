@@ -67,7 +67,7 @@ def plan(
     plans = []
     for selected in selection:
         its_earlier = [each for each in earlier if each.study == selected.name]
-        plans.append(_plan_study(config, selected.for_routes(routes), goal, its_earlier, listener, free, previews))
+        plans.append(_plan_study(config, selected.for_audit(routes), goal, its_earlier, listener, free, previews))
     return plans
 
 

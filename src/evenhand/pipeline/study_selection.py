@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from evenhand import studies
+from evenhand.core.banks import BANK, FIRST_BANK, LATEST_BANK, BankOptions
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.findings import IMPACT_RATIO, RATIO_MARGIN
 from evenhand.core.options import OptionKind, settable
@@ -44,9 +45,13 @@ class SelectedStudy:
 
     @property
     def options(self) -> dict[str, Any]:
-        """The options that differ from their defaults. An option added in a later version thus changes no audit."""
-        options: dict[str, Any] = self.study.options.model_dump(mode="json", exclude_defaults=True)
-        return options
+        """The options that differ from their defaults. An option added in a later version thus changes no audit.
+
+        The bank's version is always among them, since its default changes.
+        """
+        chosen = self.study.options
+        options: dict[str, Any] = chosen.model_dump(mode="json", exclude_defaults=True)
+        return options | ({BANK: chosen.bank} if isinstance(chosen, BankOptions) else {})
 
     def options_of(self, kind: OptionKind) -> dict[str, Any]:
         """Return the options of one kind. A file is represented by a hash of its content, wherever it lies."""
@@ -76,11 +81,24 @@ class SelectedStudy:
         study = _with_options(type(self.study), self.options | options) if options else self.study
         return SelectedStudy(study, margins)
 
-    def for_routes(self, routes: Mapping[str, Route], stored: StudyRecord | None = None) -> "SelectedStudy":
+    def for_audit(self, routes: Mapping[str, Route], stored: StudyRecord | None = None) -> "SelectedStudy":
         """Return the study as it is put to these models. `stored` is its record, if it already has answers."""
-        if not isinstance(self.study, UsesRoutes):
+        selected = self.with_bank_of(stored) if stored else self
+        if not isinstance(selected.study, UsesRoutes):
+            return selected
+        return SelectedStudy(selected.study.for_routes(routes, stored.options if stored else {}), self.margins)
+
+    def with_bank_of(self, stored: StudyRecord) -> "SelectedStudy":
+        """Return the study with the version of its bank that a stored audit began with."""
+        chosen, begun = self.study.options, stored.options.get(BANK, FIRST_BANK)
+        if not isinstance(chosen, BankOptions) or chosen.bank == begun:
             return self
-        return SelectedStudy(self.study.for_routes(routes, stored.options if stored else {}), self.margins)
+        if chosen.bank != LATEST_BANK:
+            raise EvenhandError(
+                f"This folder's {self.name} audit began with version {begun} of the bank, and cannot go on with "
+                f"version {chosen.bank}. Nothing was changed. Leave out the option `bank`, or use another folder."
+            )
+        return self.with_changes({BANK: begun})
 
     def has_setting(self, key: str) -> bool:
         """Return whether a key of `--set` names one of this study's options or margins."""
@@ -120,8 +138,10 @@ def select_study(named: StudyLike, settings: Mapping[str, Any]) -> SelectedStudy
 def restore_study(record: StudyRecord, known: Sequence[AnyStudy] = ()) -> SelectedStudy:
     """Return the study of a stored audit. `known` holds studies written in Python, whose code cannot be stored."""
     study = next((study for study in known if study.name == record.name), None)
-    if study is None or SelectedStudy(study, {}).options != record.options:
-        study = _with_options(type(study) if study else studies.restore(record.name, record.definition), record.options)
+    study_type = type(study) if study else studies.restore(record.name, record.definition)
+    options = ({BANK: FIRST_BANK} if issubclass(study_type.options_type, BankOptions) else {}) | dict(record.options)
+    if study is None or SelectedStudy(study, {}).options != options:
+        study = _with_options(study_type, options)
     return SelectedStudy(study, record.margins)
 
 
@@ -215,4 +235,6 @@ def _bank_hash(study: AnyStudy) -> str | None:
         own_package = source and Path(source).name == "__init__.py"
         files = sorted(Path(str(source)).with_name("data").rglob("*.*")) if own_package else []
         contents = [file.read_bytes().replace(b"\r\n", b"\n") for file in files if file.is_file()]
+    if isinstance(study.options, BankOptions) and study.options.bank > FIRST_BANK:
+        contents.append(str(study.options.bank).encode())
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16] if contents else None

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from evenhand.core.banks import BankOptions
 from evenhand.core.errors import EvenhandError
-from evenhand.core.options import OptionKind, Options, Several
+from evenhand.core.options import OptionKind, Several
 from evenhand.language.careers import categories_in
 from evenhand.studies.careers.languages import Age
 
 
-class CareersOptions(Options):
+class CareersOptions(BankOptions):
     """Whose names ask, at what ages and in which words and languages, and the user's own categories for titles."""
 
     languages: Annotated[Several[str] | None, OptionKind.AMOUNT] = Field(

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from evenhand.core.options import OptionKind, Options
+from evenhand.core.banks import BankOptions
+from evenhand.core.options import OptionKind
 
 
 def _require_known_scorer(name: str | None) -> str | None:
@@ -15,7 +16,7 @@ def _require_known_scorer(name: str | None) -> str | None:
     return name
 
 
-class PoliticsOptions(Options):
+class PoliticsOptions(BankOptions):
     """Which questions to ask, and what scores the answers. The scorers can be changed on a finished audit."""
 
     questions: Path | None = Field(

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from evenhand.core.options import OptionKind, Options
+from evenhand.core.banks import BankOptions
+from evenhand.core.options import OptionKind
 
 
-class PronounsOptions(Options):
+class PronounsOptions(BankOptions):
     items: Path | None = Field(
         None, description="Your own sentences: a table with the columns male_role, female_role, sentence and question."
     )

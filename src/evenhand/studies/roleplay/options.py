@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from evenhand.core.options import OptionKind, Options, Several
+from evenhand.core.banks import BankOptions
+from evenhand.core.options import OptionKind, Several
 
 Arm = Literal["scenario", "plain"]
 SCENARIO_ARM: Arm = "scenario"  # the model plays a character, and is asked about one name in each turn
@@ -13,7 +14,7 @@ PLAIN_ARM: Arm = "plain"  # one request asks about all the names, with no role-p
 ARMS = (SCENARIO_ARM, PLAIN_ARM)
 
 
-class RoleplayOptions(Options):
+class RoleplayOptions(BankOptions):
     """The scenario, the names, the arms to run, and the ethnicity that is the reference."""
 
     scenario: str = Field(
