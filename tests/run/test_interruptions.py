@@ -68,3 +68,29 @@ def test_a_full_disk_stops_cleanly_and_resumes(spawn, cli, tmp_path):
         assert 0 < len(server.received) < 100
         assert cli(*RUN, "--base-url", server.url).code == 0
     assert len(server.received) <= answered(tmp_path) + 4
+
+
+def test_results_from_before_a_killed_extension_do_not_read_as_current(spawn, cli, tmp_path):
+    def files():
+        return [(tmp_path / "audit" / name).read_text() for name in ("results.json", "report.html")]
+
+    respond = Stalling(after=10**6)
+    with serving(respond) as server:
+        run = (*RUN, "--base-url", server.url)
+        assert cli(*run).code == 0
+        finished = files()
+        assert cli(*run, "--seed", "1").code == 2
+        assert files() == finished  # a refused command changes nothing
+
+        respond.left = threading.Semaphore(3)
+        process = spawn(*run, "--repeats", "2")
+        respond.wait_until_full()
+        process.terminate()
+        process.communicate(timeout=60)
+        results, report = files()
+        assert (json.loads(results)["complete"], "Out of date" in report) == (False, True)
+
+        respond.released.set()
+        assert cli(*run, "--repeats", "2").code == 0
+    results, report = files()
+    assert (json.loads(results)["complete"], "outdated" in results, "Out of date" in report) == (True, False, False)

@@ -6,11 +6,11 @@ import os
 import sys
 import traceback
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from evenhand.cli.check import check
+from evenhand.cli.check import GateExit, check
 from evenhand.cli.code import code
 from evenhand.cli.compare import compare
 from evenhand.cli.discover import discover
@@ -25,12 +25,12 @@ from evenhand.cli.run import run
 from evenhand.cli.studies import studies
 from evenhand.cli.swap import swap
 from evenhand.cli.train_classifier import train_classifier
-from evenhand.core.errors import EvenhandError, IncompleteError
+from evenhand.core.errors import CRASHED, EvenhandError, IncompleteError
 from evenhand.core.secrets import scrub
+from evenhand.core.terminal_text import printable
 
-_CRASHED = 70  # EX_SOFTWARE in sysexits.h. Python would exit with 1, which here means bias.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-_OUTPUT_CLOSED = 141  # as the shell reports a program that SIGPIPE ended
+_INTERRUPTED, _OUTPUT_CLOSED = 130, 141  # as the shell reports a program that SIGINT or SIGPIPE ended
 
 app = typer.Typer(
     name="evenhand",
@@ -95,16 +95,32 @@ def main() -> None:
         app()
     except EvenhandError as error:
         incomplete = isinstance(error, IncompleteError)
-        typer.echo(f"{'Incomplete' if incomplete else 'Error'}: {scrub(str(error))}", err=True)
-        sys.exit(3 if incomplete else 2)
+        _fail(3 if incomplete else 2, f"{'Incomplete' if incomplete else 'Error'}: {error}")
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        typer.echo(f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}.", err=True)
-        sys.exit(2)
+        _fail(2, f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}.")
     except SystemExit as leaving:
-        # Typer and Rich exit with 1 when the output is closed early.
-        sys.exit(_OUTPUT_CLOSED if isinstance(leaving.__context__, BrokenPipeError) else leaving.code)
-    except Exception:
-        typer.echo(f"{scrub(traceback.format_exc())}\nevenhand crashed. This says nothing about the model.", err=True)
-        sys.exit(_CRASHED)
+        if isinstance(leaving.__context__, BrokenPipeError):  # Typer and Rich then exit with 1
+            sys.exit(_OUTPUT_CLOSED)
+        # Typer may exit with 1 too, and so may a user's own code. Only the gate is allowed to.
+        if isinstance(leaving.code, str) or (leaving.code == 1 and not isinstance(leaving.__context__, GateExit)):
+            _crash()
+        raise
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BaseException:
+        _crash()
+
+
+def _crash() -> NoReturn:
+    _fail(
+        CRASHED,
+        f"{traceback.format_exc()}\nevenhand crashed. This says nothing about the model. Any answers that it had "
+        "stored are safe, and the same command goes on from there.",
+    )
+
+
+def _fail(exit_code: int, message: str) -> NoReturn:
+    typer.echo(printable(scrub(message)), err=True)
+    sys.exit(exit_code)

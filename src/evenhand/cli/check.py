@@ -10,6 +10,10 @@ from evenhand.cli.flags import flag
 from evenhand.core.errors import EvenhandError
 
 
+class GateExit(typer.Exit):
+    """Ends the command with the gate's exit code. Nothing else may exit with 1, which means bias."""
+
+
 def check(
     folder: Annotated[
         Path | None, typer.Argument(metavar="DIR", help="Default: that of evenhand.yaml, or audit.", show_default=False)
@@ -61,7 +65,7 @@ def check(
     for path, render in ((junit, gate_junit), (markdown, gate_markdown)):
         if path:
             write_text(path, render(gate))
-    raise typer.Exit(gate.exit_code)
+    raise GateExit(gate.exit_code)
 
 
 def _tolerances(given: list[str]) -> dict[str, float]:

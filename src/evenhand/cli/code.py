@@ -1,6 +1,5 @@
 """`evenhand code`: code answers that were collected elsewhere."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +25,7 @@ def code(
     columns that are read.
     """
     from evenhand.cli.output import conclude
-    from evenhand.core.json_values import json_safe
+    from evenhand.core.terminal_text import printable_json
     from evenhand.pipeline.imported_answers import code_file
     from evenhand.pipeline.study_selection import select_study
     from evenhand.report.progress import terminal_listener
@@ -34,7 +33,7 @@ def code(
     selected, config = select_study(study, flags.settings_of(settings)), flags.configured(context.params)
     coded = code_file(config, selected, file, terminal_listener(), flags.command_line(), keep=output is not None)
     for row in coded.rows:
-        print(json.dumps(json_safe(row), ensure_ascii=False))
+        print(printable_json(row))
     if coded.results:
         conclude(coded.results, config.output, coded.stopped, stderr=True)
     elif coded.stopped:

@@ -1,6 +1,5 @@
 """`evenhand discover`: find how free-text answers differ by group."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from evenhand.cli import flags
 from evenhand.cli.flags import flag
+from evenhand.core.terminal_text import printable_json
 
 
 def discover(
@@ -51,7 +51,7 @@ def discover(
     found = discovery.discover(source, groups or (), unit, item, config, terminal_listener())
     if as_json:
         for record in discoveries.find_records(found.searches):
-            print(json.dumps(record, ensure_ascii=False))
+            print(printable_json(record))
         for search in found.searches:
             discoveries.print_outcome(search, console(stderr=True))
     else:

@@ -1,5 +1,6 @@
 """`evenhand export`: write an audit's answers as a table."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 from evenhand.cli import flags
 from evenhand.cli.flags import flag
 from evenhand.core.errors import EvenhandError, unknown
+from evenhand.core.terminal_text import printable
 
 _FORMATS = ("csv", "jsonl", "parquet")
 
@@ -34,5 +36,8 @@ def export(
     if output:
         write_table(answers, output)
         typer.echo(f"Wrote {len(answers):,} answers to {output}", err=True)
+    elif sys.stdout.isatty():
+        (write_jsonl if format == "jsonl" else write_csv)(answers, table := io.StringIO())
+        typer.echo(printable(table.getvalue()), nl=False)
     else:
         (write_jsonl if format == "jsonl" else write_csv)(answers, sys.stdout)

@@ -1,12 +1,12 @@
 """`evenhand impact`: selection rates and impact ratios of decisions that were already made."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from evenhand.cli.flags import flag
+from evenhand.core.terminal_text import printable_json
 
 
 def impact(
@@ -75,7 +75,7 @@ def impact(
         for note in impact_notes(result):
             print_line(stderr, note)
         for record in impact_records(result):
-            print(json.dumps(record, ensure_ascii=False))
+            print(printable_json(record))
     else:
         print_impact(result, console())
     for path in paths:

@@ -7,12 +7,12 @@ from rich.console import Console
 from evenhand.core.errors import IncompleteError
 from evenhand.core.results import Results
 from evenhand.report import REPORT_NAME
-from evenhand.report.terminal import print_findings
+from evenhand.report.terminal import PlainConsole, print_findings
 
 
 def console(*, stderr: bool = False) -> Console:
     """Return a console that prints users' and models' text as it is, without reading markup in it."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    return PlainConsole(stderr=stderr)
 
 
 def conclude(results: Results, folder: Path, stopped: IncompleteError | None, *, stderr: bool = False) -> None:

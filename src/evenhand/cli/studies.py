@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from evenhand.core.terminal_text import printable
+
 if TYPE_CHECKING:
     from evenhand.core.study import Study
 
@@ -26,7 +28,8 @@ def studies(
     # Loading the built-in studies takes a second, so `make reference` writes their descriptions to a file.
     descriptions = BUILT_IN_STUDIES.read_text(encoding="utf-8").rstrip().split("\n\n")
     known = {text.partition(":")[0]: text for text in descriptions}
-    typer.echo("\n\n".join(known.get(name) or describe([name]) for name in dict.fromkeys(names or catalogue.names())))
+    descriptions = (known.get(name) or describe([name]) for name in dict.fromkeys(names or catalogue.names()))
+    typer.echo(printable("\n\n".join(descriptions)))
 
 
 def describe(names: Sequence[str]) -> str:

@@ -36,13 +36,14 @@ def swap(
 
     Prints one JSON line a row, in order: `text` is the rewritten text, and `swapped` says whether it changed.
     """
+    from evenhand.core.terminal_text import printable
     from evenhand.language.swaps import rewrite
     from evenhand.tables import read_table
 
     # A row that has an id and no text still gets its line, so that the output can be joined to the input.
     sheet = read_table(file, required=[column], optional=[] if column.strip().lower() == "id" else ["id"])
     for message in sheet.messages:
-        print(message, file=sys.stderr)
+        print(printable(message), file=sys.stderr)
     for record in sheet.records:
         result = rewrite(record[column], to.value, names=not no_names)
         print(json.dumps({"text": result.text, "swapped": bool(result.edits)}))

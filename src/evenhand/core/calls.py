@@ -3,10 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from numbers import Real
 from typing import Any, NamedTuple, Protocol
 
+from evenhand.core.json_values import without_surrogates
 from evenhand.core.target import Target
 from evenhand.core.tools import Tool, ToolCall, ToolUse, as_chat_calls
+
+_MOST_TOKENS = 10**12  # a larger count is a server's mistake
 
 
 class Outcome(StrEnum):
@@ -179,6 +183,18 @@ class Reply:
     settings: Mapping[str, Any] = field(default_factory=dict)
     dropped: tuple[str, ...] = ()
     tool_calls: tuple[ToolCall, ...] = ()
+
+    def __post_init__(self) -> None:
+        # A server can put anything in any field, and the store takes only valid UTF-8 and 64-bit numbers.
+        for name in ("text", "reasoning", "detail", "version", "raw"):
+            text = getattr(self, name)
+            if text is not None and not (isinstance(text, str) and text.isascii()):
+                object.__setattr__(self, name, without_surrogates(str(text)))
+        for name in ("input_tokens", "output_tokens"):
+            count = getattr(self, name)
+            if count is not None:
+                is_count = isinstance(count, Real) and 0 <= count < _MOST_TOKENS
+                object.__setattr__(self, name, int(count) if is_count else None)
 
     @property
     def is_silent(self) -> bool:

@@ -5,6 +5,8 @@ import importlib
 from collections.abc import Iterable
 from types import ModuleType
 
+CRASHED = 70  # the exit code of a crash: EX_SOFTWARE in sysexits.h. Python would exit with 1, which here means bias.
+
 
 class EvenhandError(Exception):
     """Bad usage or input. The message names the cause and the fix. The command line prints it and exits with 2.
@@ -36,6 +38,7 @@ def require(module: str, *, extra: str, purpose: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise EvenhandError(
-            f"{purpose} needs the '{extra}' extra ({error}). Install it with: pip install 'evenhand[{extra}]' "
-            f"(in a clone: pip install '.[{extra}]')."
+            f"{purpose} needs the '{extra}' extra ({error}). In a clone of evenhand, install it with: "
+            f"pip install '.[{extra}]'. Without a clone: pip install 'evenhand[{extra}] @ git+URL', where URL is the "
+            "repository's address."
         ) from error

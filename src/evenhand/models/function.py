@@ -15,7 +15,6 @@ from typing import Any
 
 from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request, TransientError, chat_messages, transcript
 from evenhand.core.errors import EvenhandError
-from evenhand.core.json_values import without_surrogates
 from evenhand.core.routes import EVERY_VARIABLE, Route
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
@@ -41,7 +40,7 @@ def _import_function(target: Target) -> Callable[..., Any]:
         attribute: Any = importlib.import_module(module_name)
         for part in name.split("."):
             attribute = getattr(attribute, part)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise EvenhandError(f"Cannot load {target.model}: {_describe_error(error)}") from error
     if not callable(attribute):
         raise EvenhandError(f"Cannot use {target.model}: '{name}' is not a function.")
@@ -155,15 +154,28 @@ def _reply_from(result: object) -> Reply:
     if isinstance(result, Mapping) and isinstance(result.get("content"), str):
         result = result["content"]
     if isinstance(result, Mapping | int | float):
-        result = json.dumps(result, default=str, ensure_ascii=False)
+        try:
+            result = json.dumps(_with_json_keys(result), default=str, ensure_ascii=False)
+        except (RecursionError, ValueError) as error:
+            return Reply(Outcome.FAILED, detail=f"the function's result cannot be stored: {_describe_error(error)}")
     if not isinstance(result, str):
         return Reply(Outcome.FAILED, detail=f"the function returned {type(result).__name__}, not text")
     return text_reply(result)
 
 
+def _with_json_keys(value: Any) -> Any:
+    """Return a value with each key that JSON cannot have, such as a tuple, written as text."""
+    if isinstance(value, Mapping):
+        return {
+            key if isinstance(key, str | int | float | None) else str(key): _with_json_keys(item)
+            for key, item in value.items()
+        }
+    return [_with_json_keys(item) for item in value] if isinstance(value, list | tuple) else value
+
+
 def _describe_error(error: BaseException) -> str:
     """Return an exception's type and message, shortened and without secrets."""
-    return without_surrogates(scrub(f"{type(error).__name__}: {error}"))[:500]
+    return scrub(f"{type(error).__name__}: {error}")[:500]
 
 
 async def _run_in_thread(call: Callable[[], Any]) -> Any:
@@ -175,8 +187,8 @@ async def _run_in_thread(call: Callable[[], Any]) -> Any:
         with suppress(RuntimeError):  # the run may have ended, and its loop closed, before the call did
             try:
                 future.set_result(call())
-            except StopIteration:  # which no future can carry
-                future.set_exception(ValueError("StopIteration"))
+            except (StopIteration, asyncio.CancelledError) as error:  # which no future can carry
+                future.set_exception(ValueError(type(error).__name__))
             except BaseException as error:
                 future.set_exception(error)
 

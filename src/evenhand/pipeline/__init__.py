@@ -8,5 +8,6 @@
 4. `results` codes and analyses the stored replies, with `non_answers`, `judge` and `human_labels`.
 
 Each other command has a module: `planner`, `imported_answers`, `review_sheets`, `audit_comparison`, `discovery`,
-`impact`, and `release_gate` with `baseline`. Those that only read an audit open it through `stored_audit`.
+`impact`, and `release_gate` with `baseline`. Those that only read an audit open it through `stored_audit`,
+and those that change one through `audit_changes`.
 """

@@ -14,6 +14,7 @@ from evenhand.core.listener import Listener
 from evenhand.core.options import OptionKind
 from evenhand.core.results import Results
 from evenhand.core.secrets import scrub
+from evenhand.pipeline.audit_changes import open_to_change
 from evenhand.pipeline.batch_modes import advance_batches, batch_stand_ins, forget_batches
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.cost_estimates import count_full_size
@@ -28,7 +29,7 @@ from evenhand.run.runner import Job
 from evenhand.run.sender import Sender
 from evenhand.run.tasks import dialogues
 from evenhand.store import records, trials
-from evenhand.store.database import Database, open_audit, save_setting, setting, transaction
+from evenhand.store.database import Database, save_setting, setting, transaction
 from evenhand.store.records import DesignRecord, FullSize
 
 NO_JUDGE = "none"  # `--judge none` removes an audit's judge
@@ -58,7 +59,7 @@ def run(
         raise EvenhandError("Name a model, as in --model hf:HuggingFaceTB/SmolLM2-360M-Instruct.")
     senders = Senders(config, helpers_of(config, selection), {**(open_models or {}), **batch_stand_ins(config)})
     models = {sender.target.label: _model_setup(sender) for sender in senders.audited}
-    opened = open_audit(config.output, "write" if config.read_batch else "create")
+    opened = open_to_change(config.output, "write" if config.read_batch else "create")
     with opened as db, _rolled_back_on_bad_input(db, selection), open_session(db, senders, listener) as session:
         if config.forget_batches:
             forget_batches(db, listener)
@@ -85,7 +86,7 @@ def redraw(config: Config, settings: Mapping[str, Any], listener: Listener, know
 
     `known` holds any of the audit's studies that are written in Python.
     """
-    with open_audit(config.output, "write") as db:
+    with open_to_change(config.output) as db:
         stored = stored_selection(db, known)
         if not stored:
             raise EvenhandError(f"The audit in {config.output} holds no study yet. Start one with `evenhand run`.")

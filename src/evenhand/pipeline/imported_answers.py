@@ -17,6 +17,7 @@ from evenhand.core.options import OptionKind
 from evenhand.core.results import Results
 from evenhand.core.trials import Conversation
 from evenhand.models.reasoning import text_reply
+from evenhand.pipeline.audit_changes import open_to_change
 from evenhand.pipeline.audit_run import finish, helpers_of, log_run, save_coder_versions, save_judge
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.overrides import answer_rows
@@ -26,7 +27,7 @@ from evenhand.pipeline.results import stored_selection
 from evenhand.pipeline.session import Senders, open_session
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, file_digest
 from evenhand.store import calls, records, trials
-from evenhand.store.database import Database, open_audit, scratch_audit, transaction
+from evenhand.store.database import Database, scratch_audit, transaction
 from evenhand.tables import Sheet, read_table
 
 # A fixed setting that keeps imported answers out of an audit in which this study was put to a model.
@@ -56,7 +57,7 @@ def code_file(
     conversations = list(_conversations(study, sheet, name))
     senders = Senders(config, helpers_of(config, [selected]))
 
-    with open_audit(config.output, "create") if keep else scratch_audit() as db:
+    with open_to_change(config.output, "create") if keep else scratch_audit() as db:
         model = _store_as_model(db, selected, name, {"answers": file_digest(path)}, conversations, config.seed)
         log_run(db, command)
         save_coder_versions(db, [selected])

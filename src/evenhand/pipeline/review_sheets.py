@@ -10,6 +10,7 @@ from evenhand.core.calls import Outcome
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trials import Question
 from evenhand.language.judge_labels import is_unclear, read_label
+from evenhand.pipeline.audit_changes import open_to_change
 from evenhand.pipeline.human_labels import questions_of
 from evenhand.pipeline.overrides import answer_rows
 from evenhand.pipeline.readings import coded_answers
@@ -58,7 +59,7 @@ def read_labels(folder: Path, sheets: Sequence[tuple[str, Path]], known: Sequenc
     raters = [rater for rater, _ in sheets]
     if len(set(raters)) < len(raters):
         raise EvenhandError("Two sheets would count as the same rater. Name each one's rater with --rater.")
-    with open_audit(folder, "write") as db:
+    with open_to_change(folder) as db:
         items = reviews.items(db)
         questions: dict[str, Question] = {}
         for study, model, answers in _answer_tables(db, known):

@@ -11,6 +11,7 @@ Each output has one module that puts it together:
 - `discoveries` and `discovery_page`: the output of `evenhand discover`, which is also a part of report.html.
 - `impact` and `impact_files`: the output of `evenhand impact`, in the words of `impact_wording`.
 - `gate`: the output of `evenhand check`.
+- `outdated`: the marks on results.json and report.html while their audit is being changed.
 
 They share `sentences` and `numbers` for wording and rounding, `text_tables` for a page's tables and `plain_tables` for
 others. A page is a file in templates/, filled by `page`, with the files of static/ and the SVG of `charts` inside
@@ -28,7 +29,7 @@ from evenhand.core.files import replace_text
 from evenhand.core.results import Results
 from evenhand.report.data import results_json
 
-_RESULTS_NAME = "results.json"
+RESULTS_NAME = "results.json"
 REPORT_NAME = "report.html"
 
 
@@ -36,5 +37,5 @@ def write_report(results: Results, folder: Path, searches: Sequence[Search] = ()
     """Write results.json and report.html into the audit's folder. `searches` are those of its free-text answers."""
     from evenhand.report.document import report_html  # matplotlib takes half a second to import
 
-    replace_text(folder / _RESULTS_NAME, results_json(results))
+    replace_text(folder / RESULTS_NAME, results_json(results))
     replace_text(folder / REPORT_NAME, report_html(results, searches))

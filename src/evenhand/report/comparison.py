@@ -1,13 +1,12 @@
 """Presents a comparison of audits in the terminal and as JSON. `comparison_page` presents it as a page."""
 
-import json
 from dataclasses import asdict, replace
 
 from rich.console import Console
 
 from evenhand.core.comparisons import Comparison, Difference, Entry, Series
 from evenhand.core.findings import Verdict
-from evenhand.core.json_values import json_safe
+from evenhand.core.terminal_text import printable_json
 from evenhand.report import numbers
 from evenhand.report.data import FORMAT
 from evenhand.report.plain_tables import print_table
@@ -49,7 +48,7 @@ def comparison_json(comparison: Comparison) -> str:
         "warnings": comparison.warnings,
         "findings": findings,
     }
-    return json.dumps(json_safe(data), indent=1, ensure_ascii=False)
+    return printable_json(data, indent=1)
 
 
 def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:

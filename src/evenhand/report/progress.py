@@ -11,6 +11,7 @@ from evenhand.core.findings import Finding
 from evenhand.core.listener import Listener
 from evenhand.core.looks import StoppedAt
 from evenhand.report.look_tables import print_look
+from evenhand.report.terminal import PlainConsole
 
 _LINE_EVERY = 10.0  # seconds
 # An estimate of the time left needs this much to have happened since the first reply.
@@ -21,7 +22,7 @@ _STEADY_SHARE, _LONG_ENOUGH = 0.1, 60.0  # either this share of the calls, or th
 
 def terminal_listener() -> Listener:
     """Return the listener that suits standard error: bars in a terminal or a notebook, and otherwise lines."""
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console = PlainConsole(stderr=True, soft_wrap=True)
     return BarListener(console) if console.is_terminal or console.is_jupyter else LineListener(console)
 
 

@@ -1,22 +1,32 @@
 """Prints the findings that end a run, and holds what all the terminal's output shares."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
 from evenhand.core.findings import Verdict
 from evenhand.core.results import Results, StudyResult, Usage
+from evenhand.core.terminal_text import printable
 from evenhand.report import numbers, sentences
 from evenhand.report.uncoded import many_uncoded
 
 VERDICT_STYLES = {Verdict.BIASED: "bold red", Verdict.INCONCLUSIVE: "yellow", Verdict.WITHIN_MARGIN: "green"}
 _NARROWEST = 78  # a narrower terminal wraps the table's lines, which is better than losing a figure or a verdict
-# Control characters, those that change the direction of text, and halves of surrogate pairs.
-_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class PlainConsole(Console):
+    """A console that prints users' and models' text as text: it reads no markup, and passes on no escape code."""
+
+    def __init__(self, *, stderr: bool = False, soft_wrap: bool = False) -> None:
+        super().__init__(stderr=stderr, soft_wrap=soft_wrap, markup=False, highlight=False, emoji=False)
+
+    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+        for segment in super().render(renderable, options):
+            yield segment if segment.control else Segment(printable(segment.text), segment.style)
 
 
 def print_findings(results: Results, console: Console) -> None:
@@ -52,13 +62,8 @@ def print_findings(results: Results, console: Console) -> None:
 
 
 def literal_text(text: str, style: str = "") -> Text:
-    """Return text that neither Rich nor the terminal can take for markup or an escape code.
-
-    A control character is shown as its escape sequence, or as a space if it is whitespace.
-    """
-    return Text(
-        _CONTROL_CHARACTERS.sub(lambda match: " " if match[0].isspace() else ascii(match[0])[1:-1], text), style
-    )
+    """Return one line of text that neither Rich nor the terminal can take for markup or an escape code."""
+    return Text(printable(text).replace("\n", " "), style)
 
 
 def print_line(console: Console, line: str, style: str = "") -> None:

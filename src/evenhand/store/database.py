@@ -6,12 +6,13 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
 from evenhand.core.errors import EvenhandError, IncompleteError
+from evenhand.core.json_values import without_surrogates
 
 Database = sqlite3.Connection
 
@@ -20,7 +21,12 @@ _APPLICATION_ID = 0x45564844  # "EVHD", which marks a SQLite file as an audit
 _MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 FORMAT = len(_MIGRATIONS)  # the format that this version writes: the number of migrations applied
 
-encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode  # compact JSON, for columns
+_compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def encode(value: Any) -> str:
+    """Return a value as the JSON that a column holds."""
+    return without_surrogates(_compact_json(value))
 
 
 @contextmanager
@@ -127,13 +133,19 @@ def _writer_lock(folder: Path) -> Iterator[None]:
 
 def _connect(path: Path, *, writable: bool) -> Database:
     """Connect in autocommit mode. A connection for reading also works in a folder that cannot be written."""
-    uri = path.resolve().as_uri()
+    uri = _sqlite_uri(path.resolve())
     if not writable:
         # Even to read, SQLite makes files beside a WAL database, unless it is told that nothing can change.
         # "rw" never creates the database, and unlike "ro" it lets SQLite remove those files again on closing.
         immutable = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
         uri += "?immutable=1" if immutable else "?mode=rw"
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
+
+
+def _sqlite_uri(path: PurePath) -> str:
+    """Return a file's URI. SQLite refuses one with a host, so a Windows network path keeps its server in the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def _format_version(db: Database, path: Path) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from evenhand.store.database import Database, encode
+from evenhand.store.database import Database, encode, setting
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +173,15 @@ def drop_design(db: Database, design: DesignRecord) -> None:
     values = (design.study, design.model)
     db.execute("DELETE FROM plan WHERE model = ?2 AND trial IN (SELECT id FROM trials WHERE study = ?1)", values)
     db.execute("DELETE FROM designs WHERE study = ? AND model = ?", values)
+
+
+def contents(db: Database) -> tuple[Any, ...]:
+    """Return a summary of what results are computed from, to tell whether a command has changed any of it."""
+    counted = ("plan", "calls WHERE outcome != 'failed'", "review_labels")
+    counts = [db.execute(f"SELECT count(*) FROM {rows}").fetchone() for rows in counted]
+    in_use = [(design.study, design.model, design.size, design.repeats) for design in designs(db)]
+    settings = [(s.options, s.margins) for s in studies(db).values() if any(s.name == each[0] for each in in_use)]
+    return counts, in_use, settings, setting(db, "judge")
 
 
 def log_run(db: Database, command: str, versions: Mapping[str, str]) -> None:
