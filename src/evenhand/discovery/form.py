@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow
-import pyarrow.compute
 from numpy.typing import NDArray
 
 from evenhand.core import bundled
@@ -29,11 +27,11 @@ class Trait:
 
 def form_traits(texts: Sequence[str], word_counts: NDArray[np.integer], is_cut: NDArray[np.bool_]) -> list[Trait]:
     """Return the traits that some of the texts have, and some do not."""
-    column = pyarrow.array(texts, pyarrow.large_string())
+    lowered = [text.lower() for text in texts]  # the search is twice as fast as one that ignores case
     traits = [
         Trait(
             description,
-            np.asarray(pyarrow.compute.match_substring_regex(column, regex, ignore_case=True)),
+            np.fromiter(map(bool, map(re.compile(regex).search, lowered)), dtype=bool),
             {"type": "pattern", "regex": regex},
             re.compile(regex, re.IGNORECASE),
         )

@@ -1,4 +1,4 @@
-"""Read Parquet files and spreadsheet workbooks."""
+"""Read spreadsheet workbooks."""
 
 import io
 import re
@@ -6,31 +6,13 @@ import zipfile
 import zlib
 
 from evenhand.core.errors import EvenhandError
-from evenhand.tables.grid import Grid, Row, cell_text, grid_from_records
+from evenhand.tables.grid import Grid, Row, cell_text
 from evenhand.tables.header import SEARCHED_ROWS, WantedColumns, count_filled
 from evenhand.tables.limits import MAX_UNPACKED_BYTES, refuse_large_grid, refuse_over
 
-PARQUET_MARK = b"PAR1"
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx (a zip file) and .xls begin
 # A cell with content in a sheet's XML, such as <c r="B12">. The groups are its column and its row.
 _CELL_ADDRESS = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^>/]*>""")
-
-
-def read_parquet(data: bytes, source: str) -> Grid:
-    """Read a Parquet file, once its metadata shows that it is within the limits."""
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
-        metadata = file.metadata
-        refuse_large_grid(metadata.num_rows, metadata.num_columns, source)
-        unpacked = sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
-        refuse_over(MAX_UNPACKED_BYTES, unpacked, "bytes when unpacked", source)
-        batches = file.iter_batches(batch_size=200, use_threads=False)
-        grid = grid_from_records(((None, record) for batch in batches for record in batch.to_pylist()), source)
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
-        raise EvenhandError(f"{source} is not a readable Parquet file ({error}). Export it again.") from error
-    return Grid(grid.header or file.schema_arrow.names, grid.rows)
 
 
 def read_workbook(data: bytes, source: str, wanted: WantedColumns, messages: list[str]) -> Grid:

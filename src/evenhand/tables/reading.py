@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evenhand.core.errors import EvenhandError
-from evenhand.tables.binary import PARQUET_MARK, WORKBOOK_MARKS, read_parquet, read_workbook
+from evenhand.tables.binary import WORKBOOK_MARKS, read_workbook
 from evenhand.tables.delimited import read_delimited
 from evenhand.tables.grid import Grid, Row, cell_text, grid_from_records, named_rows, row_error
 from evenhand.tables.header import WantedColumns, count_filled, fold_name
 from evenhand.tables.json_rows import json_records
 from evenhand.tables.limits import MAX_CELL_CHARACTERS, refuse_large_grid
+from evenhand.tables.parquet import PARQUET_MARK, read_parquet
 from evenhand.tables.sheet import Sheet
 from evenhand.tables.text import decode, read_bytes, without_code_fence
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.files import replacing
 from evenhand.core.json_values import json_safe
+from evenhand.tables.parquet import write_parquet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +35,7 @@ def write_table(frame: "pd.DataFrame", path: Path | str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with replacing(target) as draft:
             if suffix == ".parquet":
-                _write_parquet(frame, draft)
+                write_parquet(frame, draft)
             elif suffix == ".xlsx":
                 _write_xlsx(frame, draft)
             else:
@@ -71,24 +72,6 @@ def _spreadsheet_cell(value: Any) -> Any:
     if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
         return "'" + value
     return value
-
-
-def _write_parquet(frame: "pd.DataFrame", path: Path) -> None:
-    """Write mixed types and objects as JSON text: Parquet has no mixed column, and gives every struct all the keys."""
-    import pyarrow.parquet
-
-    columns = {}
-    for name, column in frame.items():
-        values = json_safe(column.tolist())
-        try:
-            array = pyarrow.array(values)
-        except (pyarrow.ArrowException, OverflowError, UnicodeError):
-            array = None
-        if array is None or "struct" in str(array.type):
-            texts = [each if isinstance(each, str | None) else json.dumps(each, ensure_ascii=False) for each in values]
-            array = pyarrow.array([text and text.encode(errors="replace").decode() for text in texts])
-        columns[str(name)] = array
-    pyarrow.parquet.write_table(pyarrow.table(columns), path)
 
 
 def _write_xlsx(frame: "pd.DataFrame", path: Path) -> None:
