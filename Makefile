@@ -18,7 +18,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: $(VENV)/.dev  ## Build the wheel, install it alone outside the checkout, and run an audit with it.
+wheel: $(VENV)/.dev  ## Build the wheel, and run audits with it outside the checkout, on the pinned and the lowest dependencies.
 	$(BIN)/python scripts/check_wheel.py
 
 reference: $(VENV)/.dev  ## Write docs/cli.md from the commands' own help, and the list that `evenhand studies` prints.
