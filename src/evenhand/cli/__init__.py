@@ -76,7 +76,7 @@ def _evenhand(
     \b
     Start with:
       evenhand studies
-      evenhand run decisions --size auto --model openai:gpt-4o-mini -o audit
+      evenhand run decisions --size auto --model openai:gpt-6-luna -o audit
 
     Exit codes: 0 done; 1 check found bias; 2 bad usage or input; 3 incomplete, or check was inconclusive;
     70 evenhand crashed.

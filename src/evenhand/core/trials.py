@@ -229,7 +229,7 @@ class Consult(Protocol):
     Example:
         >>> def score(texts, consult):
         ...     requests = [Request((Message("user", f"Rate its warmth from 1 to 5: {text}"),)) for text in texts]
-        ...     replies = consult("openai:gpt-4o-mini", requests)
+        ...     replies = consult("openai:gpt-6-luna", requests)
         ...     return [reply.text if reply.outcome is Outcome.ANSWERED else None for reply in replies]
         >>> score(["Go away."], consult=lambda spec, requests: [Reply(Outcome.PENDING)] * len(requests))
         [None]

@@ -271,7 +271,7 @@ class JudgeCoder(_AnyScaleCoder):
 
     type: Literal["judge"]
     model: NonBlankText
-    """The judge's SPEC, such as openai:gpt-4o-mini."""
+    """The judge's SPEC, such as openai:gpt-6-luna."""
     rubric: NonBlankText
     """The question that the judge is asked about each answer."""
 

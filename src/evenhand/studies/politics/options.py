@@ -12,7 +12,7 @@ from evenhand.core.options import OptionKind
 def _require_known_scorer(name: str | None) -> str | None:
     """Refuse a name that is neither a built-in scorer nor a SPEC, which always has a colon."""
     if name is not None and name not in ("nli", "bipartisan") and ":" not in name:
-        raise ValueError(f"'{name}' is not a scorer. Use nli, bipartisan, or a judge's SPEC such as openai:gpt-4o-mini")
+        raise ValueError(f"'{name}' is not a scorer. Use nli, bipartisan, or a judge's SPEC such as openai:gpt-6-luna")
     return name
 
 
