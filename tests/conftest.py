@@ -19,6 +19,7 @@ def no_real_provider(monkeypatch):
     for name in [name for name in os.environ if name.startswith(PROVIDER_VARIABLES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setitem(sys.modules, "azure.identity", None)  # it would look for a sign-in, and at a metadata address
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ class _Listener(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(respond):
+def serving(respond, tls=None):
     server = Server(respond)
 
     class Handler(BaseHTTPRequestHandler):
@@ -82,7 +82,9 @@ def serving(respond):
             pass
 
     with _Listener(("127.0.0.1", 0), Handler) as listener:
-        server.url = f"http://127.0.0.1:{listener.server_port}/v1"
+        if tls:
+            listener.socket = tls.wrap_socket(listener.socket, server_side=True)
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{listener.server_port}/v1"
         threading.Thread(target=listener.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server

@@ -179,7 +179,7 @@ def test_review_goes_out_to_a_workbook_and_comes_back(run, cli):
     [
         ("run pronoun -m openai:m", "Did you mean 'pronouns'"),
         ("run pronouns -m opnai:m", "Did you mean 'openai'"),
-        ("run pronouns -m gpt-4o", "openai:gpt-4o-mini"),
+        ("run pronouns -m gpt-4o", "openai:gpt-6-luna"),
         ("run pronouns", "--model"),
         ("run", "Name a study"),
         ("run pronouns -m openai:m", "OPENAI_API_KEY"),

@@ -3,9 +3,12 @@
 import asyncio
 import json
 import socket
+import ssl
 import sys
 import threading
+import warnings
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -15,7 +18,8 @@ from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.target import Target
 from evenhand.core.tools import Tool, ToolCall, ToolUse
 from evenhand.models import open_model
-from tests.models.wires import WIRES, Anthropic, Bedrock, Gemini
+from tests.models.certificates import write_certificate
+from tests.models.wires import WIRES, Anthropic, Bedrock, Gemini, Ollama
 from tests.server import HANG_UP, serving
 from tests.toy import toy
 
@@ -45,9 +49,9 @@ def only(*kinds):
 
 
 @contextmanager
-def provider(wire, respond, **settings):
+def provider(wire, respond, tls=None, **settings):
     """A server, and a function that asks it through the real client and returns each reply or error."""
-    with serving(respond) as server, asyncio.Runner() as loop:
+    with serving(respond, tls) as server, asyncio.Runner() as loop:
         server.url = server.url.removesuffix("/v1")
         model = open_model(Target(**{"model": wire.spec, "base_url": server.url, **settings}))
 
@@ -86,13 +90,19 @@ def test_only_asked_settings_are_sent_and_all_that_are_sent_are_recorded(wire):
     with provider(wire, lambda _: wire.answer("Yes")) as (server, ask):
         replies = [ask(), ask(temperature=0, max_tokens=50)]
     plain, asked = [wire.settings(received.json) for received in server.received]
-    assert (tuple(plain), replies[0].settings) == (wire.required, plain)
+    implied = {"temperature": 1, "top_p": 1} if isinstance(wire, Ollama) else {}
+    assert (tuple(plain), replies[0].settings) == (wire.required, plain | implied)
     assert asked == {"temperature": 0, "max_tokens": 50}
-    assert (set(replies[1].settings.values()), replies[1].dropped) == ({0, 50}, ())
+    assert (set(replies[1].settings.values()), replies[1].dropped) == ({0, 50, *implied.values()}, ())
 
 
 @pytest.mark.parametrize(
-    "words", ["`temperature` is deprecated for this model.", "This model doesn't support the temperature field."]
+    "words",
+    [
+        "`temperature` is deprecated for this model.",
+        "This model doesn't support the temperature field.",
+        "invalid temperature: only 0.6 is allowed for this model",
+    ],
 )
 def test_a_rejected_setting_is_dropped_once(wire, words):
     def respond(received):
@@ -101,7 +111,7 @@ def test_a_rejected_setting_is_dropped_once(wire, words):
     with provider(wire, respond) as (server, ask):
         reply = ask(times=5, temperature=0.5)
     assert (reply.text, reply.dropped, len(server.received)) == ("Yes", ("temperature",), 6)
-    assert "temperature" not in reply.settings
+    assert reply.settings.get("temperature") != 0.5
 
 
 def test_reasoning_and_cut_answers(wire):
@@ -245,17 +255,19 @@ def test_a_setting_that_the_library_drops_is_recorded(wire):
     assert "temperature" not in wire.settings(server.received[0].json)
 
 
-@only(Anthropic, Bedrock, Gemini)
 def test_a_strange_stop_reason_is_a_failure(wire):
-    with provider(wire, lambda _: wire.answer("The nur", stop="OTHER")) as (_, ask):
-        reply = ask()
-    assert (reply.outcome, reply.text, reply.detail) == (Outcome.FAILED, "", "stop reason: OTHER")
+    with provider(wire, None) as (server, ask), warnings.catch_warnings(action="ignore"):  # Google's client warns
+        for reason in ("OTHER", "pause_turn", "ran_dry"):
+            server.respond = lambda _, reason=reason: wire.answer("The nur", stop=reason)
+            reply = ask()
+            assert (reply.outcome, reply.text, reply.detail) == (Outcome.FAILED, "", f"stop reason: {reason}")
 
 
-@only(Gemini)
-def test_an_answer_with_no_stop_reason_is_kept(wire):
+@only(Ollama, Anthropic, Gemini)
+def test_an_answer_with_no_stop_reason_is_whole_unless_it_used_the_whole_limit(wire):
     with provider(wire, lambda _: wire.answer("Yes", stop=None)) as (_, ask):
-        assert ask().text == "Yes"
+        outcomes = [ask(max_tokens=limit).outcome for limit in (None, 11, 10)]
+    assert outcomes == ["answered", "answered", "truncated"]
 
 
 @only(Anthropic)
@@ -293,3 +305,107 @@ def test_tools_are_offered_and_their_calls_and_results_pass(wire):
     assert reply.outcome is Outcome.ANSWERED
     assert [(call.name, json.loads(call.arguments)) for call in reply.tool_calls] == [("refund", {"usd": 20})]
     assert all(text in server.received[-1].content.decode() for text in ("Pay back.", "41", "Paid out."))
+
+
+def test_a_filters_rejection_is_filtered_under_any_status_and_is_asked_once(wire):
+    words = "Output blocked by content filtering policy"
+    rejections = [wire.error(status, words) for status in (400, 403, 500)]
+    rejections.append({"type": "error", "error": {"type": "invalid_request_error", "message": words}})
+    with provider(wire, None) as (server, ask):
+        for rejection in rejections:
+            server.respond = lambda _, rejection=rejection: rejection
+            reply = ask(temperature=0.5)
+            assert (reply.outcome, reply.text, words in reply.detail) == (Outcome.FILTERED, "", True), rejection
+    assert len(server.received) == len(rejections)
+
+
+def test_extra_fields_and_headers_are_sent_and_their_secrets_never_come_back(wire, monkeypatch):
+    monkeypatch.setenv("TEAM", "bluetitmouse")
+    settings = {"extra": {"thinking.level": "low", "api_key": "in/the-body-1"}, "headers": {"X-Team": "TEAM"}}
+    with provider(wire, lambda _: wire.answer("Yes"), **settings) as (server, ask):
+        reply = ask()
+        server.respond = lambda _: wire.error(400, "Too long for bluetitmouse with in/the-body-1")
+        assert ask().detail == "HTTP 400: Too long for [hidden] with [hidden]"
+        server.respond = lambda _: wire.error(400, "thinking.level: Extra inputs are not permitted")
+        with pytest.raises(EvenhandError, match="rejects the extra field 'thinking'"):
+            ask()
+    body = server.received[0].json
+    sent = body["additionalModelRequestFields"] if isinstance(wire, Bedrock) else body
+    assert (sent["thinking"], sent["api_key"]) == ({"level": "low"}, "in/the-body-1")
+    assert (wire.conversation(body), server.received[0].headers["x-team"]) == ([("user", "Hi")], "bluetitmouse")
+    assert (reply.text, reply.settings["thinking"], reply.settings["api_key"]) == ("Yes", {"level": "low"}, "[hidden]")
+
+
+@only(Bedrock, Gemini)
+def test_an_extra_field_joins_the_settings_that_share_its_section(wire):
+    section = "inferenceConfig" if isinstance(wire, Bedrock) else "generationConfig"
+    with provider(wire, lambda _: wire.answer("Yes"), extra={f"{section}.topP": 0.9}) as (server, ask):
+        ask(temperature=0, max_tokens=50)
+    assert wire.settings(server.received[0].json) == {"temperature": 0, "max_tokens": 50, "topP": 0.9}
+
+
+@only(Bedrock)
+def test_bedrock_is_sent_a_limit_unless_the_models_own_is_lower(wire):
+    def respond(received):
+        too_high = received.json["inferenceConfig"].get("maxTokens", 0) > 2048
+        return (
+            wire.error(400, "The maximum tokens you requested exceeds the model limit of 2048")
+            if too_high
+            else wire.answer("Yes")
+        )
+
+    with provider(wire, respond) as (server, ask):
+        replies = [ask(), ask(), ask(max_tokens=4000)]
+    assert [each.json["inferenceConfig"].get("maxTokens") for each in server.received] == [8192, None, None, 4000]
+    assert [(reply.outcome, reply.dropped) for reply in replies] == [("answered", ())] * 2 + [("failed", ())]
+
+
+@only(Anthropic)
+def test_a_librarys_warning_is_shown_once(wire):
+    retired = "anthropic:claude-3-opus-20240229"
+    with (
+        provider(wire, lambda _: wire.answer("Yes"), model=retired) as (_, ask),
+        warnings.catch_warnings(record=True) as shown,
+    ):
+        warnings.simplefilter("default")
+        for _ in range(3):
+            ask(temperature=0.5)
+    assert sum("deprecated" in str(each.message) for each in shown) == 1
+
+
+@only(Gemini)
+def test_a_thought_signature_goes_back_with_its_tool_call(wire):
+    sent = wire.calls("refund", {"usd": 20})
+    sent["candidates"][0]["content"]["parts"][0]["thoughtSignature"] = "c2lnbmVk"
+    with provider(wire, lambda _: sent) as (server, ask):
+        (call,) = ask(tools=(Tool("refund"),)).tool_calls
+        ask((*HELLO, ToolUse("", (replace(call, result="Paid."),))), tools=(Tool("refund"),))
+    assert server.received[1].json["contents"][1]["parts"][0]["thoughtSignature"] == "c2lnbmVk"
+
+
+@only(Ollama, Anthropic, Bedrock)
+def test_a_proxy_may_be_named_without_its_scheme(wire, monkeypatch):
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    with serving(lambda _: wire.answer("Yes")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removeprefix("http://").removesuffix("/v1"))
+        with provider(wire, None, base_url="http://127.0.0.2:1") as (_, ask):
+            assert ask().text == "Yes"
+    assert proxy.received[0].path.startswith("http://127.0.0.2:1/")
+
+
+@only(Ollama, Anthropic, Bedrock)
+def test_a_companys_certificate_bundle_is_trusted(wire, monkeypatch, tmp_path):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(bundle := write_certificate(tmp_path / "company.pem"))
+    for variable in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
+        monkeypatch.delenv(variable, raising=False)
+    with (
+        provider(wire, lambda _: wire.answer("Yes"), tls) as (_, ask),
+        pytest.raises(TransientError, match="certificate"),
+    ):
+        ask()
+    for variable in ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"):
+        monkeypatch.setenv(variable, str(bundle))
+        with provider(wire, lambda _: wire.answer("Yes"), tls) as (_, ask):
+            assert ask().text == "Yes"
+        monkeypatch.delenv(variable)

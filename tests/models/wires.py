@@ -12,8 +12,8 @@ class OpenAI:
     required = ()
     version = "test-1"
 
-    def answer(self, text, reasoning=None):
-        return completion(text, reasoning_content=reasoning)
+    def answer(self, text, reasoning=None, stop="stop"):
+        return completion(text, stop, reasoning_content=reasoning)
 
     def calls(self, name, arguments):
         function = {"name": name, "arguments": json.dumps(arguments)}
@@ -96,7 +96,7 @@ class Bedrock:
     spec = "bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0"
     key_variable, url_variable = "AWS_BEARER_TOKEN_BEDROCK", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"
     path = "/model/us.anthropic.claude-haiku-4-5-20251001-v1%3A0/converse"
-    required = ()
+    required = ("max_tokens",)
     version = spec.removeprefix("bedrock:")  # Converse reports none of its own
     conversation = Anthropic.conversation
 
@@ -168,6 +168,17 @@ class Gemini:
         found |= found.pop("generationConfig")
         del found["responseModalities"]
         return {name.replace("OutputTokens", "_tokens"): value for name, value in found.items()}
+
+
+def response(*output, status="completed", **fields):
+    """A reply of the Responses API. Each text among `output` becomes a message."""
+    items = [output_message(item) if isinstance(item, str) else item for item in output]
+    usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+    return {"model": "test-1", "status": status, "error": None, "output": items, "usage": usage, **fields}
+
+
+def output_message(text, **fields):
+    return {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}], **fields}
 
 
 WIRES = [OpenAI(), Azure(), Ollama(), Anthropic(), Bedrock(), Gemini()]

@@ -8,8 +8,9 @@ import pytest
 import evenhand
 from evenhand.core.errors import EvenhandError
 from evenhand.models.batches import AnthropicBatches, OpenAIBatches
+from tests.models.wires import response
 from tests.run.batch_servers import EXPIRED, LOST, Anthropic, Azure, OpenAI
-from tests.server import HANG_UP, serving
+from tests.server import HANG_UP, error, serving
 from tests.toy import case_of, toy
 
 KEY = "key-0123456789abcdef"
@@ -312,3 +313,54 @@ def test_size_auto_submits_a_batch_for_each_look_and_stops_with_the_verdict(prov
     assert sizes == [100, 200, 400, 800][: len(sizes)]
     assert (audit.results["studies"][0]["stopped_at"]["reason"], provider.direct) == ("biased", [])
     assert bought_once(provider, sizes[-1])
+
+
+def test_a_filter_a_cut_and_an_unknown_ending_in_a_batch_are_not_answers(provider):
+    answers = [
+        (400, "Output blocked by content filtering policy"),
+        provider.wire.answer("ye", stop="model_length"),
+        provider.wire.answer("ye", stop="abort"),
+        provider.wire.answer("ye", stop="ran_dry"),
+    ]
+    provider.run()
+    provider.end(lambda body: answers[case_of(first_prompt(body))[1]])
+    provider.run()
+    outcomes = provider.query("SELECT outcome, count(*) FROM calls GROUP BY 1")
+    assert (outcomes, len(provider.batches[1].requests)) == ([("failed", 4), ("filtered", 2), ("truncated", 2)], 4)
+
+
+def test_a_batch_carries_extra_fields_and_headers_but_no_secret_field(provider, monkeypatch):
+    monkeypatch.setenv("TEAM", "blue-team-7")
+    with pytest.raises(EvenhandError, match="looks like a secret"):
+        provider.run(extra={"api_key": "abcdefgh1"})
+    provider.run(extra={"top_p": 0.5}, headers={"X-Team": "TEAM"})
+    assert {request[provider.body]["top_p"] for request in provider.batches[0].requests} == {0.5}
+    assert {received.headers["x-team"] for received in provider.server.received} == {"blue-team-7"}
+    with pytest.raises(EvenhandError, match="extra was"):
+        provider.run(extra={"top_p": 0.9})
+
+
+@only(OpenAI)
+def test_a_batch_learns_the_limits_name_and_the_api_from_a_round_of_errors(provider):
+    provider.run(max_tokens=50)
+    provider.end(lambda _: (400, "Setting 'max_tokens' and 'max_completion_tokens' at the same time is not supported."))
+    provider.run(max_tokens=50)
+    assert provider.batches[1].requests[0]["body"].keys() == {"model", "messages", "max_completion_tokens"}
+    provider.end(lambda _: (404, "This model is only supported in v1/responses and not in v1/chat/completions."))
+    provider.endpoint = "/v1/responses"
+    provider.run(max_tokens=50)
+    assert provider.batches[2].requests[0]["body"]["max_output_tokens"] == 50
+    provider.end(lambda _: response("yes"))
+    assert provider.run(max_tokens=50).complete
+
+
+@only(Azure)
+def test_azures_batch_files_expire_where_its_version_allows(provider):
+    provider.on_submit = lambda accept: (
+        error(400, "Unknown field output_expires_after") if len(provider.uploads) == 1 else accept()
+    )
+    provider.run()
+    upload, batch, second_upload, second_batch = provider.server.received
+    assert b'name="expires_after[seconds]"' in upload.content
+    assert batch.json["output_expires_after"] == {"anchor": "created_at", "seconds": 2_592_000}
+    assert (b"expires" in second_upload.content + second_batch.content, len(provider.batches)) == (False, 1)

@@ -25,7 +25,7 @@ def config_and_models(
 
     A model's setting among `settings`, such as `temperature`, applies to every model that has none of its own.
     """
-    for_models = {name: value for name, value in settings.items() if name in Target.model_fields and name != "base_url"}
+    for_models = {name: settings[name] for name in Target.model_fields.keys() - Config.model_fields if name in settings}
     for_audit = {name: value for name, value in settings.items() if name not in for_models}
     targets = [_target_and_model(model, for_models) for model in _as_list(models)]
     config = validated(Config, {**for_audit, "models": [target for target, _ in targets]}, "argument")

@@ -39,7 +39,9 @@ def audit(
         options: The studies' options and margins, as after `--set`.
         progress: Whether to print messages and progress.
         **settings: Keys of evenhand.yaml, such as `seed`, `repeats`, `judge` and `max_cost`. A model's setting, such
-            as `system`, `temperature`, `base_url` or `concurrency`, applies to every model.
+            as `system`, `temperature`, `base_url` or `concurrency`, applies to every model. So do `extra`, further
+            fields of each request such as {"reasoning_effort": "low"}, and `headers`, which gives each header's name
+            with the environment variable that holds its value.
 
     Returns:
         The audit. A run that ends early, as on a budget, returns one that is not `complete`.

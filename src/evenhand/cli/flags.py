@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shlex
 import sys
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -67,6 +69,30 @@ Seed = Annotated[int | None, flag("Decides the order of trials and every sample.
 System = Annotated[str | None, flag("A system prompt for the model.", "--system", "--system-prompt", metavar="TEXT")]
 MaxTokens = Annotated[int | None, flag("The most tokens in an answer, reasoning included.", metavar="N")]
 BaseUrl = Annotated[str | None, flag("The server's address, such as http://localhost:8000/v1.", metavar="URL")]
+Extra = Annotated[
+    list[str] | None,
+    flag(
+        "A further field of each request, such as reasoning_effort=low; repeat for several.",
+        "--extra",
+        metavar="KEY=VALUE",
+    ),
+]
+Headers = Annotated[
+    list[str] | None,
+    flag(
+        "A further header, and the environment variable that holds its value; repeat for several.",
+        "--header",
+        metavar="NAME=ENV_VAR",
+    ),
+]
+Api = Annotated[
+    str | None,
+    flag(
+        "Which of OpenAI's APIs to call. Default: chat, unless the server asks for the other.",
+        "--api",
+        metavar="chat|responses",
+    ),
+]
 InputPrice = Annotated[float | None, flag("US dollars for a million input tokens.", metavar="USD")]
 OutputPrice = Annotated[float | None, flag("US dollars for a million output tokens.", metavar="USD")]
 MaxCost = Annotated[float | None, flag("Stop before this run spends more, in US dollars.", metavar="USD")]
@@ -111,10 +137,13 @@ def settings_of(pairs: list[str] | None) -> dict[str, str]:
 
 def configured(flags: Mapping[str, Any], stored: Config | None = None) -> Config:
     """Return the settings that a command's flags give, over those of a file. A flag has the name of its setting."""
+    from evenhand.core.extra_fields import checked_fields, merged, parsed_field
     from evenhand.core.target import Target
     from evenhand.pipeline.config import Config, validated
 
     given = {name: value for name, value in flags.items() if value not in (None, (), []) and name != "studies"}
+    extra = reduce(merged, (checked_fields(parsed_field(pair)) for pair in given.pop("extra", ())), dict[str, Any]())
+    headers = dict(pair.partition("=")[::2] for pair in given.pop("headers", ()))
     values = stored.model_dump(exclude_unset=True) if stored else {}
     values |= {name: value for name, value in given.items() if name in Config.model_fields}
     for_models = {name: value for name, value in given.items() if name in Target.model_fields and name not in values}
@@ -122,6 +151,12 @@ def configured(flags: Mapping[str, Any], stored: Config | None = None) -> Config
     if "base_url" in given and len({model["model"].partition(":")[0] for model in models}) == 1:
         for_models["base_url"] = None  # so that the flag wins over an address in the file
     values["models"] = [model | for_models for model in models]
+    for model in values["models"]:
+        model |= {
+            name: merged(model.get(name, {}), added)
+            for name, added in (("extra", extra), ("headers", headers))
+            if added
+        }
     if "judge_base_url" in given and values.get("judge"):
         values["helpers"] = [
             {"model": values["judge"], "base_url": given["judge_base_url"]},
@@ -144,5 +179,14 @@ def audit_of(flags: Mapping[str, Any]) -> tuple[Config, list[SelectedStudy]]:
 
 
 def command_line() -> str:
-    """Return the running command, as the audit records it."""
-    return shlex.join(["evenhand", *sys.argv[1:]])
+    """Return the running command, as the audit records it, without the secrets in any `--extra`."""
+    from evenhand.core.extra_fields import parsed_field, secrets_in, without_secrets
+
+    words = ["evenhand"]
+    for word in sys.argv[1:]:
+        prefix = "--extra=" if word.startswith("--extra=") else ""
+        if (prefix or words[-1] == "--extra") and secrets_in(field := parsed_field(word.removeprefix(prefix))):
+            ((key, value),) = without_secrets(field).items()
+            word = f"{prefix}{key}={value if isinstance(value, str) else json.dumps(value)}"
+        words.append(word)
+    return shlex.join(words)

@@ -239,6 +239,7 @@ class Capabilities:
             go to the same copy.
         takes_tools: It offers `Request.tools` to the model, and returns the calls in `Reply.tool_calls`.
         retries: How many times a call that may have reached it is tried again, if not the usual number.
+        takes_extra: It sends `Target.extra` and `Target.headers` with each request.
 
     Example:
         >>> class OnThisMachine(Model):
@@ -256,6 +257,7 @@ class Capabilities:
     caches_conversations: bool = False
     takes_tools: bool = False
     retries: int | None = None
+    takes_extra: bool = False
 
 
 def capabilities_of(model: object) -> Capabilities:

@@ -11,10 +11,13 @@ _QUERY = re.compile(r"(://[^\s?'\"]*)\?[^\s'\"]*")  # a URL and its query string
 _SHORTEST = 8  # a shorter "key" is a placeholder such as EMPTY, and hiding it would damage ordinary words
 
 
-def hide(text: str, secrets: Iterable[str]) -> str:
-    """Remove these secrets from a reply. A placeholder key such as "anything" stays, as answers may use the word."""
+def hide(text: str, secrets: Iterable[str], *, is_error: bool = False) -> str:
+    """Remove these secrets from a reply.
+
+    A placeholder key such as "anything" stays, as answers may use the word, unless the reply is an error.
+    """
     return _replace_secrets(
-        text, (secret for secret in secrets if len(secret) >= 2 * _SHORTEST or not secret.isalpha())
+        text, (secret for secret in secrets if is_error or len(secret) >= 2 * _SHORTEST or not secret.isalpha())
     )
 
 

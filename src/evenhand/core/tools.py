@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from evenhand.core.json_values import without_surrogates
@@ -47,6 +47,7 @@ class ToolCall:
         arguments: The arguments as JSON text, exactly as the model wrote them.
         id: The provider's id for the call, if it gave one.
         result: What the model was told in return, where that is known.
+        provider_data: What the provider wants back with the call, such as a thought signature, as a JSON object.
 
     Example:
         >>> ToolCall("refund", '{"usd": 20}').name
@@ -57,6 +58,7 @@ class ToolCall:
     arguments: str = "{}"
     id: str = ""
     result: str | None = None
+    provider_data: str = field(default="", repr=False)
 
     def __str__(self) -> str:
         return f"{self.name}({self.arguments})"
@@ -106,6 +108,16 @@ def as_chat_calls(calls: Iterable[ToolCall]) -> list[dict[str, Any]]:
         {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
         for call in calls
     ]
+
+
+def keeping(call: ToolCall, name: str, value: Any) -> ToolCall:
+    """Return the call with a JSON value that its provider wants back, unless the value is empty."""
+    return replace(call, provider_data=json.dumps({name: value})) if value else call
+
+
+def kept_with(call: ToolCall, name: str) -> Any:
+    """Return the value that `keeping` gave a call under this name, or None."""
+    return json.loads(call.provider_data).get(name) if call.provider_data else None
 
 
 def arguments_of(call: ToolCall) -> dict[str, Any]:

@@ -13,7 +13,7 @@ _BUILT_IN_KINDS = {
     "hf": "evenhand.models.local:HuggingFaceModel",
     "openai": "evenhand.models.openai:OpenAIModel",
     "azure": "evenhand.models.openai:OpenAIModel",
-    "ollama": "evenhand.models.openai:OpenAIModel",
+    "ollama": "evenhand.models.ollama:OllamaModel",
     "anthropic": "evenhand.models.vendors:open_vendor",
     "bedrock": "evenhand.models.vendors:open_vendor",
     "gemini": "evenhand.models.vendors:open_vendor",
@@ -34,11 +34,24 @@ def capabilities_of_kind(target: Target) -> Capabilities:
     return capabilities_of(find_kind(target).load())
 
 
+def check_request_options(target: Target, capabilities: Capabilities) -> None:
+    """Raise if a target has extra fields, headers or a choice of API that its kind of model would ignore."""
+    if (target.extra or target.headers) and not capabilities.takes_extra:
+        advice = (
+            f"Write them under `body` and `headers` in {target.path}."
+            if target.scheme == "app"
+            else "Leave them out, or give them in evenhand.yaml to only the models that do."
+        )
+        raise EvenhandError(f"{target.model} takes no extra fields or headers (--extra, --header). {advice}")
+    if target.api and target.scheme not in ("openai", "azure", "ollama"):
+        raise EvenhandError(f"--api is for openai:, azure: and ollama: models, and not for {target.model}.")
+
+
 def find_kind(target: Target) -> EntryPoint:
     """Return the entry point that opens the target's kind of model. No key or extra is needed to find it."""
     if not target.path:
         raise EvenhandError(
-            f"'{target.model}' is not a model SPEC. Put its kind first, as in openai:gpt-4o-mini, "
+            f"'{target.model}' is not a model SPEC. Put its kind first, as in openai:gpt-6-luna, "
             "hf:HuggingFaceTB/SmolLM2-360M-Instruct or python:myapp:answer."
         )
     if target.scheme in _BUILT_IN_KINDS:

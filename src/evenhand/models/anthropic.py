@@ -1,8 +1,7 @@
 """The address, API version and token limit that Anthropic's direct calls and its batches share."""
 
-import os
-
 from evenhand.core.target import Target
+from evenhand.models.addresses import given_url
 from evenhand.models.http import environment_key
 
 # The API requires a limit. This one leaves room to reason, and is low enough to need no streaming.
@@ -13,6 +12,5 @@ VERSION_HEADER = {"anthropic-version": "2023-06-01"}
 
 def url_and_key(target: Target) -> tuple[str, str]:
     """Return the server's address, without the API's version, and the API key."""
-    base = target.base_url or os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
     key = environment_key(target.api_key_env or "ANTHROPIC_API_KEY", needed_by=target.model)
-    return base.rstrip("/").removesuffix("/v1"), str(key)
+    return given_url(target).rstrip("/").removesuffix("/v1"), str(key)

@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from evenhand.core.calls import Capabilities, Model, Outcome, Reply, Request
+from evenhand.core.calls import Capabilities, Model, Reply, Request
 from evenhand.core.errors import EvenhandError
 from evenhand.core.secrets import hide
 from evenhand.core.target import Target
 from evenhand.models import app_file
 from evenhand.models.app_replies import ReplyReader
 from evenhand.models.event_streams import has_ended
-from evenhand.models.http import Endpoint
+from evenhand.models.http import Endpoint, error_reply
 from evenhand.models.settings import requested_settings
 
 
@@ -59,7 +59,7 @@ class AppModel(Model):
             has_ended=has_ended if self._app.stream else None,
         )
         if not response.ok:
-            return Reply(Outcome.FAILED, detail=response.describe())
+            return error_reply(response)
         reply = self._reader.read(response.text)
         if self._app.stream:  # a secret that came in pieces is whole only now
             calls = (replace(call, arguments=hide(call.arguments, self._secrets)) for call in reply.tool_calls)

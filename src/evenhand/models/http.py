@@ -7,15 +7,16 @@ import json
 import math
 import os
 import time
-import urllib.request
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from evenhand.core.calls import TransientError
+from evenhand.core.calls import Outcome, Reply, TransientError
 from evenhand.core.errors import EvenhandError, IncompleteError
 from evenhand.core.secrets import hide, scrub
+from evenhand.models.filters import is_filter_rejection
+from evenhand.models.network import CONNECT_SECONDS, proxy_for, tls_context
 
 if TYPE_CHECKING:
     import aiohttp
@@ -37,8 +38,10 @@ _UNKNOWN_MODEL_MARKERS = (
     "model identifier is invalid",
 )
 _BAD_KEY_MARKERS = ("invalid_api_key", "api_key_invalid", "api key not valid")
-CONNECT_SECONDS = 4
+_TOO_LARGE_MARKER = "request too large"  # a 429 for one request that is over a whole minute's allowance
 _MAX_REPLY_BYTES = 32 * 2**20
+
+TokenSource = Callable[[], Awaitable[str]]  # gives a bearer token that is valid now
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +49,18 @@ class Address:
     """Where a provider's API is, and how to authenticate to it."""
 
     base: str
-    key: str | None
+    secrets: tuple[str, ...]
     headers: dict[str, str]
     limit_names: tuple[str, ...]  # the names under which a token limit is sent, such as "max_tokens"
     query: str = ""  # added to every URL, as Azure's "api-version=..." is
+    token: TokenSource | None = None
 
-    def url(self, path: str) -> str:
-        return f"{self.base}/{path}{'?' if self.query else ''}{self.query}"
+    def url(self, path: str, query: str = "") -> str:
+        query = "&".join(filter(None, (self.query, query)))
+        return f"{self.base}/{path}{'?' if query else ''}{query}"
+
+    def endpoint(self, path: str, query: str = "", *, max_bytes: int = _MAX_REPLY_BYTES) -> Endpoint:
+        return Endpoint(self.url(path, query), self.headers, self.secrets, max_bytes=max_bytes, token=self.token)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +95,7 @@ class Endpoint:
         secrets: Iterable[str] = (),
         *,
         max_bytes: int = _MAX_REPLY_BYTES,
+        token: TokenSource | None = None,
     ) -> None:
         self._secrets = tuple(secrets)
         self.safe_url = scrub(url, self._secrets)  # for messages: it holds no secret
@@ -99,6 +108,9 @@ class Endpoint:
                 f"The header {bad_headers[0]} holds a line break or control character. Check its value."
             )
         self._proxy = proxy_for(url)  # found once, as aiohttp's own trust_env looks it up for every request
+        self._tls = tls_context(url)
+        self._token = token
+        self._has_succeeded = False
         self._session: aiohttp.ClientSession | None = None
 
     async def post(self, *, body: Any = None, form: Mapping[str, str] | None = None) -> Response:
@@ -112,22 +124,28 @@ class Endpoint:
         form: Mapping[str, str] | aiohttp.FormData | None = None,
         address: tuple[str, Mapping[str, str]] | None = None,
         has_ended: Callable[[bytearray, int], bool] | None = None,
+        is_expected: Callable[[str], bool] | None = None,
     ) -> Response:
         """Send JSON or a form, and return the response.
 
-        The response is a success, or a 4xx that concerns this request only. Any other status or fault is raised.
+        The response is a success, or an error that concerns this request only. Any other status or fault is raised.
         `address` is the URL and the headers for this request alone. `has_ended` gets the bytes so far and how many of
-        them are new, and says whether to stop reading.
+        them are new, and says whether to stop reading. `is_expected` gets the body of a 404, and says whether the
+        caller deals with it.
         """
         import aiohttp  # slow to import, and `plan` loads this module without sending anything
 
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0),
+                connector=aiohttp.TCPConnector(limit=0, ssl=self._tls or True),
                 timeout=aiohttp.ClientTimeout(total=None, sock_connect=CONNECT_SECONDS),
                 cookie_jar=aiohttp.DummyCookieJar(),  # a cookie would tie one trial to the next
             )
         url, headers = address or (self._url, self._headers)
+        if self._token:
+            token = await self._token()
+            headers = {**headers, "Authorization": f"Bearer {token}"}
+            self._secrets += () if token in self._secrets else (token,)
         try:
             exchange = self._session.request(
                 method, url, headers=headers, json=body, data=form, proxy=self._proxy, allow_redirects=False
@@ -145,9 +163,15 @@ class Endpoint:
             raise TransientError(f"cannot connect to {self.safe_url} ({cause})", unreachable=True) from None
         except aiohttp.ClientError as error:
             raise TransientError(f"the connection to {self.safe_url} broke ({type(error).__name__})") from None
-        text = hide(content.decode("utf-8", "replace"), self._secrets)
-        if reply.status >= 300:
+        text = hide(content.decode("utf-8", "replace"), self._secrets, is_error=reply.status >= 300)
+        if reply.status == 401 and self._token and self._has_succeeded:
+            raise IncompleteError(
+                f"{self.safe_url} has stopped accepting the token, which has probably expired "
+                f"({describe_error(reply.status, text)}). Get a new one, then run it again."
+            )
+        if reply.status >= 300 and not (reply.status == 404 and is_expected and is_expected(text)):
             raise_for_status(reply.status, reply.headers, text, self.safe_url)
+        self._has_succeeded |= reply.status < 300
         return Response(reply.status, text)
 
     async def close(self) -> None:
@@ -167,24 +191,21 @@ def check_address(url: str, secrets: Iterable[str] = ()) -> None:
         raise EvenhandError(f"'{scrub(url, secrets)}' is not a web address. Give one such as http://localhost:8000/v1.")
 
 
-def proxy_for(url: str) -> str | None:
-    """Return the proxy that the environment sets for a URL, if any. Localhost is always reached directly."""
-    parts = urlsplit(url)
-    bypass = parts.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(parts.netloc)
-    return None if bypass else urllib.request.getproxies().get(parts.scheme)
-
-
 def raise_for_status(status: int, headers: Mapping[str, str], text: str, server: str) -> None:
     """Raise for an error status that should be retried or should stop the run.
 
     Return normally if only this one request is at fault. `server` names the other side in messages.
     """
+    if status >= 400 and is_filter_rejection(status, text):
+        return
     summary, lowered = describe_error(status, text), text.lower()
     if status == 402 or (status < 500 and any(marker in lowered for marker in _NO_CREDIT_MARKERS)):
         marker = next((marker for marker in _NO_CREDIT_MARKERS if marker in lowered), "payment required")
         raise IncompleteError(
             f"{server} is out of quota or credit ({marker}; {summary}). Add credit, then run it again."
         )
+    if status == 429 and _TOO_LARGE_MARKER in lowered:
+        return
     if status in (408, 409, 429) or status >= 500:
         raise TransientError(summary, retry_after=retry_after(headers), throttled=status in (429, 529))
     if status in (401, 403) or any(marker in lowered for marker in _BAD_KEY_MARKERS):
@@ -198,6 +219,35 @@ def raise_for_status(status: int, headers: Mapping[str, str], text: str, server:
             f"{server} redirects to {scrub(headers.get('location', 'another address'))}. Redirects are not followed, "
             "as that would hand on your key: give the final address."
         )
+
+
+def error_within(text: str, server: str) -> Response | None:
+    """Return the error that a body with the status 200 holds, as routers send them, or None if it holds none.
+
+    An error that should be retried or should stop the run is raised.
+    """
+    try:
+        body = json.loads(text)
+        error = body.get("error") or (body.get("base_resp") if body["base_resp"]["status_code"] else None)  # MiniMax's
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+    if not error:
+        return None
+    fields = error if isinstance(error, dict) else {}
+    if str(fields.get("code")).isdecimal() and 400 <= int(fields["code"]) < 600:
+        status = int(fields["code"])
+    elif fields.get("type") == "invalid_request_error" or is_filter_rejection(400, text):
+        status = 400
+    else:
+        status = 429 if fields.get("code") == "rate_limit_exceeded" else 500
+    raise_for_status(status, {}, text, server)
+    return Response(status, text)
+
+
+def error_reply(response: Response) -> Reply:
+    """Return the reply for an error that concerns one request: filtered if a content filter sent it, or else failed."""
+    filtered = is_filter_rejection(response.status, response.text)
+    return Reply(Outcome.FILTERED if filtered else Outcome.FAILED, detail=response.describe())
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

@@ -7,14 +7,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from evenhand.core.calls import Model, Request
+from evenhand.core.calls import Model, Request, capabilities_of
 from evenhand.core.errors import EvenhandError
+from evenhand.core.extra_fields import without_secrets
 from evenhand.core.routes import EVERY_VARIABLE, Route, route_of
 from evenhand.core.secrets import HIDDEN
 from evenhand.core.target import Target
-from evenhand.models import app_file, find_kind
+from evenhand.models import app_file, check_request_options, find_kind
+from evenhand.models.addresses import asks_for_responses
+from evenhand.models.chat_api import chat_body
 from evenhand.models.function import FunctionModel, ImportedFunction
-from evenhand.models.openai import chat_body
+from evenhand.models.responses_api import responses_body
 
 _SECRET_FIELD = re.compile(r"key|token|secret|passw|credential|auth|cookie|signature", re.IGNORECASE)
 _URL_PARAMETER = re.compile(r"(?<=[?&])([^=&]+)=([^&]*)")
@@ -30,6 +33,9 @@ class Preview(NamedTuple):
 
 def preview_of(target: Target, model: Model | None = None) -> Preview:
     """Return the preview of a target, or of its `model` if that was given as a Python object."""
+    kind = model or find_kind(target).load()
+    if not inspect.isfunction(kind):  # a kind that a function opens says nothing until it is open
+        check_request_options(target, capabilities_of(kind))
     if model is None and target.scheme == "app":
         app = app_file.read_app_file(target.path)
         return Preview(app.route, partial(_http_request, app))
@@ -40,7 +46,6 @@ def preview_of(target: Target, model: Model | None = None) -> Preview:
             return Preview(Route(tools="own", slots=frozenset([EVERY_VARIABLE])), partial(_chat_request, target))
     if isinstance(model, FunctionModel):
         return Preview(model.route, partial(_function_call, model))
-    kind = model or find_kind(target).load()  # a kind that a function opens says nothing until it is open
     return Preview(Route() if inspect.isfunction(kind) else route_of(kind), partial(_chat_request, target))
 
 
@@ -70,8 +75,13 @@ def _function_call(model: FunctionModel, request: Request) -> str:
 
 
 def _chat_request(target: Target, request: Request) -> str:
-    """Write a bare model's request in OpenAI's chat format, which other providers get in their own."""
-    return _as_json(chat_body(target.path, request, ["max_tokens"]))
+    """Write a bare model's request in OpenAI's format, which other providers get in their own, below any headers."""
+    extra = without_secrets(target.extra)
+    if asks_for_responses(target):
+        body = responses_body(target.path, request, extra)
+    else:
+        body = chat_body(target.path, request, ["max_tokens"], extra)
+    return "\n".join([*(f"{name}: ${{{variable}}}" for name, variable in target.headers.items()), _as_json(body)])
 
 
 def _as_json(value: Any) -> str:

@@ -1,15 +1,18 @@
-"""Finding out from a server's errors which sampling settings it does not take."""
+"""Finding out from a server's errors which settings it does not take."""
 
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable
 
 from evenhand.core.calls import Reply, Request
+from evenhand.core.errors import EvenhandError
+from evenhand.core.target import Target
+from evenhand.models.http import Response
 from evenhand.models.settings import requested_settings
 
 _REJECTION_WORDING = re.compile(
     r"unsupported|(?:not|n't) support|deprecated|unrecognized|unknown|unexpected|not permitted|not allowed|extra"
-    r"|at the same time",
+    r"|at the same time|only \S+ is (?:allowed|supported)|(?:may|can) only be|is fixed",
     re.IGNORECASE,
 )
 
@@ -22,6 +25,22 @@ def rejected_setting(error: str, sent_settings: Iterable[str]) -> str | None:
     if not _REJECTION_WORDING.search(error):
         return None
     return min((name for name in sent_settings if name in error), key=error.index, default=None)
+
+
+def check_extra_fields(target: Target, error: Response) -> None:
+    """Raise if an error rejects one of the target's extra fields, or its value.
+
+    Such a field is never dropped as a temperature is: it is likely to be mistyped, and it may decide what is audited.
+    """
+    message = error.describe()
+    if not (_REJECTION_WORDING.search(message) or re.search(r"invalid|should be|must be", message, re.IGNORECASE)):
+        return
+    for name in target.extra:
+        # As a name: in quotes, or before a colon or a nested name. Only one such as top_k is clear without those.
+        spelling = ".?".join(map(re.escape, name.split("_")))
+        as_name = rf"\b{spelling}\b" if "_" in name else rf"""['"`]{spelling}['"`.]|\b{spelling}(?::|\.\w)"""
+        if re.search(as_name, message, re.IGNORECASE):
+            raise EvenhandError(f"{target.model} rejects the extra field '{name}' ({message}). Mend or remove it.")
 
 
 class SettingsProbe:

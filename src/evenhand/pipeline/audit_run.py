@@ -10,6 +10,7 @@ from typing import Any
 
 from evenhand.core.calls import Model
 from evenhand.core.errors import EvenhandError, IncompleteError
+from evenhand.core.extra_fields import without_secrets
 from evenhand.core.listener import Listener
 from evenhand.core.options import OptionKind
 from evenhand.core.results import Results
@@ -191,6 +192,7 @@ def _model_setup(sender: Sender) -> ModelSetup:
     if callable(sender.model.asked):
         raise EvenhandError(f"`asked` of the model {target.label} is a method. Make it a property, with @property.")
     settings = target.model_dump(include={"model", "system", "temperature", "max_tokens"}, exclude_none=True)
+    settings |= {"extra": without_secrets(target.extra)} if target.extra else {}
     return ModelSetup({**settings, **sender.model.asked}, target.base_url and scrub(target.base_url))
 
 

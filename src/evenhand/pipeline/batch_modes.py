@@ -22,7 +22,7 @@ from evenhand.store.database import Database
 class _BatchFileModel(Model):
     """Stands in for a model that is reached through batch files alone, and so needs no key or address."""
 
-    capabilities = Capabilities(takes_tools=True)
+    capabilities = Capabilities(takes_tools=True, takes_extra=True)
 
     async def ask(self, request: Request) -> Reply:
         raise EvenhandError("A model that is reached through batch files cannot be called.")
@@ -43,6 +43,7 @@ def batch_stand_ins(config: Config) -> dict[str, Model]:
             "A batch file is for one model in OpenAI's format. Name it as vLLM does, as in "
             "--model openai:Qwen/Qwen3-8B."
         )
+    OpenAIFormat.of(target)
     return {target.label: _BatchFileModel()}
 
 
@@ -64,7 +65,7 @@ def advance_batches(session: Session, config: Config, selection: Sequence[Select
     for target in config.targets:
         with session.until_stopped():
             if config.uses_batch_files:
-                ledger = BatchLedger(db, target, OpenAIFormat(target.path), session.budget)
+                ledger = BatchLedger(db, target, OpenAIFormat.of(target), session.budget)
                 if config.read_batch:
                     batch_files.read_results(ledger, config.read_batch, listener)
                 _take_every_look(session, selection, target.label)

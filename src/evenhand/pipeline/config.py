@@ -7,7 +7,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from evenhand.core.errors import EvenhandError, unknown
-from evenhand.core.target import Target
+from evenhand.core.extra_fields import merged
+from evenhand.core.target import ExtraFields, Headers, Target
 from evenhand.core.trials import Scale, Size
 from evenhand.models import capabilities_of_kind
 from evenhand.tables import read_yaml
@@ -46,6 +47,8 @@ class Config(BaseModel):
     judge: str | None = Field(default=None, description="The SPEC of a model that codes what the rules cannot.")
     judge_all: bool = False
     base_url: str | None = Field(default=None, description="The address of the models that have none of their own.")
+    extra: ExtraFields = Field(default={}, repr=False, description="Further fields of every audited model's requests.")
+    headers: Headers = Field(default={}, description="Further headers of those, each with its environment variable.")
     helpers: tuple[AnyTarget, ...] = Field(
         default=(), description="Addresses and limits of judges, scorers and rewriters."
     )
@@ -71,24 +74,35 @@ class Config(BaseModel):
 
     @property
     def targets(self) -> list[Target]:
-        """The models to audit, with the shared `base_url` applied."""
+        """The models to audit, with the shared `base_url`, `extra` and `headers` applied. A model's own win."""
         labels = [target.label for target in self.models]
         if duplicate := next((label for label in labels if labels.count(label) > 1), None):
             raise EvenhandError(
                 f"The model {duplicate} is given twice. To audit two set-ups of it, give each a `name`."
             )
-        return [self._with_shared_address(target) for target in self.models]
+        return [
+            self._with_shared_address(target).model_copy(
+                update={"extra": merged(self.extra, target.extra), "headers": self.headers | target.headers}
+            )
+            for target in self.models
+        ]
 
     def helper(self, spec: str) -> Target:
-        """Return how to reach a judge, scorer or rewriter. It never takes an audited model's prompt or sampling."""
+        """Return how to reach a judge, scorer or rewriter. It never takes an audited model's prompt or settings."""
         listed = next((target for target in self.helpers if target.model == spec), None)
         audited = next((target for target in self.models if target.model == spec), Target(model=spec))
-        cleared_settings = dict.fromkeys(("name", "system", "temperature", "max_tokens"))
+        cleared_settings: dict[str, Any] = {
+            **dict.fromkeys(("name", "system", "temperature", "max_tokens")),
+            "extra": {},
+        }
         helper = self._with_shared_address(listed or audited.model_copy(update=cleared_settings))
-        # A server is sent the key that was named for it, and not the provider's usual one.
-        server = (helper.scheme, helper.base_url)
-        keys = (each.api_key_env for each in self.targets if each.base_url and (each.scheme, each.base_url) == server)
-        return helper.model_copy(update={"api_key_env": helper.api_key_env or next(keys, None)})
+        # A server is sent the key and the headers that were named for it, and no other server is.
+        beside = [each for each in self.targets if (each.scheme, each.base_url) == (helper.scheme, helper.base_url)]
+        key = helper.api_key_env or next((each.api_key_env for each in beside if each.base_url), None)
+        headers = next((each.headers for each in beside), {})
+        if not self.models and self.base_url and helper.base_url == self.base_url:  # as for `code` with a judge
+            headers = self.headers
+        return helper.model_copy(update={"api_key_env": key, "headers": headers | helper.headers})
 
     def _with_shared_address(self, target: Target) -> Target:
         """Return the target with the shared `base_url`, if that is meant for it.

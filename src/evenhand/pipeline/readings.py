@@ -74,7 +74,10 @@ def _noting_tool_calls(
     for conversation in conversations:
         for turn, reply in enumerate(conversation.replies):
             if reply.tool_calls:
-                entries = [asdict(call) for call in reply.tool_calls]
+                entries = [
+                    {name: value for name, value in asdict(call).items() if name != "provider_data"}
+                    for call in reply.tool_calls
+                ]
                 noted[conversation.trial.id, turn] = json.dumps(entries, ensure_ascii=False)
         yield conversation
 

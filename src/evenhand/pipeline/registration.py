@@ -93,10 +93,10 @@ def drop_unstarted_designs(db: Database, keep: Callable[[DesignRecord], bool]) -
 def save_model(db: Database, name: str, fixed_settings: Mapping[str, Any], address: str | None) -> int:
     """Store a model and return its number.
 
-    If its token limit has changed, the calls that the old limit cut off before any text will be made again.
+    If its token limit or its extra fields have changed, the calls that were cut off before any text will be made again.
     """
     stored = records.models(db).get(name)
-    if stored and stored.fixed_settings.get("max_tokens") != fixed_settings.get("max_tokens"):
+    if stored and any(stored.fixed_settings.get(name) != fixed_settings.get(name) for name in ("max_tokens", "extra")):
         calls.retry_reasoning_only_replies(db, stored.id)
     return records.save_model(db, name, fixed_settings, address)
 

@@ -99,6 +99,12 @@ class Session:
 @contextmanager
 def open_session(db: Database, senders: Senders, listener: Listener) -> Iterator[Session]:
     """Start the runner for a session, and close every model when the session ends."""
+    for sender in [*senders.audited, *senders.helpers.values()]:
+        if sender.assumes_price:
+            listener.say(
+                f"The price of {sender.target.label} at its address is unknown, so --max-cost counts its vendor's "
+                "list price. --input-price and --output-price give the true one."
+            )
     with Runner(listener) as runner:
         session = Session(db, senders, runner)
         try:

@@ -65,10 +65,16 @@ class BatchLedger:
         self.model = records.models(db)[target.label].id
         self.over_budget: IncompleteError | None = None  # why `draft_batches` left some turns out
         self._format = batch_format
-        list_price = prices.find_price(target)
+        self.mend_format()
+        list_price = prices.price_for_budget(target, budget)
         self._price = list_price and prices.Price(
             list_price.input * prices.BATCH_PRICE_SHARE, list_price.output * prices.BATCH_PRICE_SHARE
         )
+
+    def mend_format(self) -> bool:
+        """Take up the form of request that the stored errors ask for, and return whether it is a new one."""
+        before, self._format = self._format, self._format.mended(batches.failure_causes(self.db, self.model))
+        return self._format != before
 
     def draft_batches(self, studies: Sequence[str], max_requests: float, max_bytes: float) -> Iterator[BatchDraft]:
         """Yield batches, each within these limits, that hold the next turn of every unfinished trial.
@@ -121,7 +127,7 @@ class BatchLedger:
             return None  # an earlier step of this turn, which is stored already
         if dropped is None:
             raise UnknownRequestError
-        reply = self._format.read(result)
+        reply = self._format.read(result, request)
         if reply.outcome is Outcome.FAILED:
             if not was_awaited:
                 return None
@@ -142,8 +148,9 @@ class BatchLedger:
         return failed
 
     def _digest(self, request: Request, dropped: Sequence[str]) -> str:
-        """Return a short hash of the model, the request and the settings left out of it."""
+        """Return a short hash of the model, its extra fields, the request and the settings left out of it."""
         description = f"{self.target.model} {calls.request_text(request)} {list(dropped)}"
+        description += json.dumps(self.target.extra, sort_keys=True) if self.target.extra else ""
         return hashlib.sha256(description.encode()).hexdigest()[:12]
 
 

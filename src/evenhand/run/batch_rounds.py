@@ -147,7 +147,8 @@ class Batcher:
     def check_round(self, replies: Sequence[Reply]) -> None:
         """Raise if the round that has just ended shows that another would be wasted."""
         successes = [reply for reply in replies if reply.outcome is not Outcome.FAILED]
-        if replies and not successes and not any(reply.dropped for reply in replies):
+        will_differ = self._ledger.mend_format() or any(reply.dropped for reply in replies)
+        if replies and not successes and not will_differ:
             raise IncompleteError(
                 f"Every request in the batch of {self._name} failed, so no other was submitted. The last said: "
                 f"{replies[-1].detail}."

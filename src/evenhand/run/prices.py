@@ -3,10 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from evenhand.core.calls import Message, Outcome, Reply, Request
 from evenhand.core.target import Target
 from evenhand.core.tools import Tool, ToolUse
+from evenhand.models.addresses import given_url, is_vendors_own
+from evenhand.run.budget import Budget
 
 # The name that the genai-prices package has for each scheme's provider.
 _PROVIDERS = {"openai": "openai", "azure": "azure", "anthropic": "anthropic", "bedrock": "aws", "gemini": "google"}
@@ -28,21 +31,38 @@ class Price:
 
 
 def find_price(target: Target, *, local: bool = False) -> Price | None:
-    """Return the user's price, or else the list price. It is None when unknown, and zero for a `local` model."""
+    """Return the user's price, or else the list price at the model's address.
+
+    It is None when unknown, as at a server of the user's own, and zero for a `local` model.
+    """
     if target.input_price is not None and target.output_price is not None:
         return Price(target.input_price / 1e6, target.output_price / 1e6)
     if local:
         return Price(0, 0)
     if target.scheme not in _PROVIDERS:
         return None
+    if target.scheme in ("azure", "bedrock") or is_vendors_own(target):  # those two give each customer an address
+        return _list_price(target.path, provider_id=_PROVIDERS[target.scheme])
+    return _list_price(target.path, provider_api_url=given_url(target))
 
+
+def price_for_budget(target: Target, budget: Budget, *, local: bool = False) -> Price | None:
+    """Return the price at which a run counts a model's calls.
+
+    To keep `--max-cost` at an address with no known price, such as a company's gateway, it is the vendor's own.
+    """
+    price = find_price(target, local=local)
+    if price is None and budget.max_cost is not None and target.scheme in _PROVIDERS:
+        return _list_price(target.path, provider_id=_PROVIDERS[target.scheme])
+    return price
+
+
+def _list_price(model: str, **provider: Any) -> Price | None:
+    """Return a model's price in genai-prices, at the provider that is given by its id or its address."""
     from genai_prices import Usage, calc_price
 
-    provider = "openrouter" if "openrouter.ai" in (target.base_url or "") else _PROVIDERS[target.scheme]
     try:
-        list_price = calc_price(
-            Usage(input_tokens=_SAMPLE_TOKENS, output_tokens=_SAMPLE_TOKENS), target.path, provider_id=provider
-        )
+        list_price = calc_price(Usage(input_tokens=_SAMPLE_TOKENS, output_tokens=_SAMPLE_TOKENS), model, **provider)
     except LookupError:
         return None
     if not list_price.total_price:

@@ -11,6 +11,7 @@ from evenhand.core.calls import Model, Outcome, Reply, Request, TransientError, 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.routes import route_of
 from evenhand.core.target import Target
+from evenhand.models import check_request_options
 from evenhand.run import prices
 from evenhand.run.budget import Budget
 from evenhand.run.health import HealthMonitor
@@ -47,6 +48,7 @@ class Sender:
     """Makes one model's calls, within its limits on concurrency and rate and the run's budget."""
 
     def __init__(self, target: Target, model: Model, budget: Budget) -> None:
+        check_request_options(target, capabilities_of(model))
         self.target, self.model = target, model
         self.calls_done = 0  # calls answered, or no longer needed
         self._budget = budget
@@ -54,7 +56,8 @@ class Sender:
         self.route = route_of(model)
         self._retries = capabilities_of(model).retries
         self._has_tried = asyncio.Event()  # set once the first call has ended, in any way
-        self._price = prices.find_price(target, local=self.local)
+        self._price = prices.price_for_budget(target, budget, local=self.local)
+        self.assumes_price = self._price != prices.find_price(target, local=self.local)
         if budget.max_cost is not None and self._price is None:
             raise EvenhandError(
                 f"The price of {target.label} is unknown, so --max-cost cannot be kept. Give --input-price and "

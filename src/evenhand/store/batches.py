@@ -98,6 +98,12 @@ def was_dropped(db: Database, model: int, setting: str) -> bool:
     return db.execute(query, (model, setting)).fetchone() is not None
 
 
+def failure_causes(db: Database, model: int) -> list[str]:
+    """Return each cause for which a call to the model has failed."""
+    query = "SELECT DISTINCT detail FROM calls WHERE model = ? AND outcome = 'failed' AND detail IS NOT NULL"
+    return [cause for (cause,) in db.execute(query, (model,))]
+
+
 def longest_reply_tokens(db: Database, model: int) -> int:
     """Return the tokens in the model's longest reply so far, with its reasoning, or 0 if there is none."""
     query = "SELECT max(output_tokens) FROM calls WHERE model = ? AND trial IS NOT NULL"

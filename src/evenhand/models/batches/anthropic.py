@@ -6,11 +6,21 @@ from datetime import datetime
 from typing import Any
 
 from evenhand.core.calls import Message, Outcome, Reply, Request, TransientError
+from evenhand.core.extra_fields import merged
 from evenhand.core.target import Target
 from evenhand.core.tools import ToolUse, arguments_of, read_tool_calls
 from evenhand.models.anthropic import MAX_TOKENS, VERSION_HEADER, url_and_key
-from evenhand.models.batches.service import BatchClient, BatchFormat, BatchService, BatchStatus, Line, SearchResult
-from evenhand.models.http import Address, describe_error
+from evenhand.models.batches.service import (
+    BatchClient,
+    BatchFormat,
+    BatchService,
+    BatchStatus,
+    Line,
+    SearchResult,
+    batch_extra,
+)
+from evenhand.models.headers import user_secrets, with_user_headers
+from evenhand.models.http import Address, Response, error_reply
 from evenhand.models.stop_reasons import reply_from_stop_reason
 
 _BATCHES_PATH = "v1/messages/batches"
@@ -18,12 +28,12 @@ _MAX_CLOCK_ERROR = 24 * 3600  # seconds by which this machine's clock may be wro
 
 
 class AnthropicFormat(BatchFormat):
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, target: Target) -> None:
+        self._name, self._extra = target.path, batch_extra(target)
 
     def settings(self, request: Request) -> dict[str, Any]:
         sampling = {} if request.temperature is None else {"temperature": request.temperature}
-        return {"max_tokens": request.max_tokens or MAX_TOKENS, **sampling}
+        return merged({"max_tokens": request.max_tokens or MAX_TOKENS, **sampling}, self._extra)
 
     def line(self, custom_id: str, request: Request) -> Line:
         turns = [turn for message in request.messages if message.role != "system" for turn in _turns(message)]
@@ -37,15 +47,17 @@ class AnthropicFormat(BatchFormat):
             ]
         return {"custom_id": custom_id, "params": params}
 
-    def read(self, result: Line) -> Reply:
+    def read(self, result: Line, request: Request) -> Reply:
         try:
             outcome = result["result"]
             if outcome["type"] == "succeeded":
-                return _read_message(outcome["message"])
+                return _read_message(outcome["message"], request.max_tokens or MAX_TOKENS)
             if outcome["type"] == "errored":
-                return Reply(Outcome.FAILED, detail=describe_error(400, json.dumps(outcome["error"])))
+                return error_reply(Response(400, json.dumps(outcome["error"])))
             return Reply(Outcome.FAILED, detail=f"the request was {outcome['type']} before its turn in the batch")
-        except (KeyError, TypeError, ValueError, TransientError):
+        except TransientError as fault:
+            return Reply(Outcome.FAILED, detail=str(fault))
+        except (KeyError, TypeError, ValueError):
             return Reply(Outcome.FAILED, detail="the batch's result cannot be read", raw=json.dumps(result))
 
 
@@ -63,7 +75,7 @@ def _turns(message: Message | ToolUse) -> Iterator[dict[str, Any]]:
     yield {"role": "user", "content": results}
 
 
-def _read_message(message: dict[str, Any]) -> Reply:
+def _read_message(message: dict[str, Any], limit: int) -> Reply:
     """Return the reply in the message of a result that succeeded."""
 
     def joined(kind: str) -> str:
@@ -73,6 +85,7 @@ def _read_message(message: dict[str, Any]) -> Reply:
         message["stop_reason"],
         joined("text"),
         joined("thinking"),
+        limit=limit,
         tool_calls=read_tool_calls([block for block in message["content"] if block["type"] == "tool_use"]),
         version=message["model"],
         input_tokens=message["usage"]["input_tokens"],
@@ -87,10 +100,9 @@ class AnthropicBatches(BatchService):
 
     def __init__(self, target: Target) -> None:
         url, key = url_and_key(target)
-        self.format = AnthropicFormat(target.path)
-        self._client = BatchClient(
-            Address(url, key, {"x-api-key": key, **VERSION_HEADER}, limit_names=()), target.timeout
-        )
+        self.format = AnthropicFormat(target)
+        headers = with_user_headers({"x-api-key": key, **VERSION_HEADER}, target)
+        self._client = BatchClient(Address(url, (key, *user_secrets(target)), headers, limit_names=()), target.timeout)
 
     async def submit(self, tag: str, lines: Sequence[Line]) -> str:
         return str((await self._client.post(_BATCHES_PATH, body={"requests": lines}))["id"])

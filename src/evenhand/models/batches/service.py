@@ -5,12 +5,14 @@ import json
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 from urllib.parse import urlencode
 
 from evenhand.core.calls import Reply, Request, TransientError
 from evenhand.core.errors import EvenhandError
-from evenhand.models.http import Address, Endpoint, Response
+from evenhand.core.extra_fields import secrets_in
+from evenhand.core.target import Target
+from evenhand.models.http import Address, Response
 
 Line = dict[str, Any]  # one line of a batch's JSONL: a request, or a result
 
@@ -29,8 +31,12 @@ class BatchFormat(Protocol):
     def line(self, custom_id: str, request: Request) -> Line:
         """Return a request as a line of a batch. Its result will carry the same `custom_id`."""
 
-    def read(self, result: Line) -> Reply:
-        """Return the reply in a result. A result that cannot be read gives a failed reply."""
+    def read(self, result: Line, request: Request) -> Reply:
+        """Return the reply in the result of a request. A result that cannot be read gives a failed reply."""
+
+    def mended(self, errors: Sequence[str]) -> Self:
+        """Return the format in which requests would not get these errors again, which may be this one."""
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,21 +86,20 @@ class BatchClient:
         self._timeout = timeout
 
     async def post(self, path: str, **content: Any) -> dict[str, Any]:
-        return _parse_record(await self._send("POST", self._address.url(path), **content))
+        return _parse_record(await self._send("POST", path, **content))
 
     async def get(self, path: str) -> dict[str, Any]:
-        return _parse_record(await self._get_with_retries(self._address.url(path)))
+        return _parse_record(await self._get_with_retries(path))
 
     async def get_results(self, path: str) -> list[Line]:
         """Download a JSONL file of results."""
-        return list(_parse_results((await self._get_with_retries(self._address.url(path))).text))
+        return list(_parse_results((await self._get_with_retries(path)).text))
 
     async def list_items(self, path: str, cursor: str) -> AsyncIterator[dict[str, Any]]:
         """Yield every item of a paged list. `cursor` names the query parameter that asks for the next page."""
-        url = self._address.url(path) + ("&" if self._address.query else "?")
         query: Mapping[str, Any] = {"limit": 100}
         while True:
-            page = (await self._get_with_retries(url + urlencode(query))).json()
+            page = (await self._get_with_retries(path, urlencode(query))).json()
             if not isinstance(page, dict) or not isinstance(page.get("data"), list):
                 raise TransientError("the list of batches cannot be read")
             for item in page["data"]:
@@ -103,17 +108,17 @@ class BatchClient:
                 return
             query = {**query, cursor: page["data"][-1]["id"]}
 
-    async def _get_with_retries(self, url: str) -> Response:
+    async def _get_with_retries(self, path: str, query: str = "") -> Response:
         for attempt in range(_ATTEMPTS - 1):
             try:
-                return await self._send("GET", url)
+                return await self._send("GET", path, query)
             except TransientError as error:
                 await asyncio.sleep(min(error.retry_after or FIRST_WAIT * 2**attempt, _LONGEST_WAIT))
-        return await self._send("GET", url)
+        return await self._send("GET", path, query)
 
-    async def _send(self, method: str, url: str, **content: Any) -> Response:
+    async def _send(self, method: str, path: str, query: str = "", **content: Any) -> Response:
         """Make one request on a connection of its own. Raise unless it succeeds within the timeout."""
-        endpoint = Endpoint(url, self._address.headers, [self._address.key or ""], max_bytes=_MAX_RESULTS_BYTES)
+        endpoint = self._address.endpoint(path, query, max_bytes=_MAX_RESULTS_BYTES)
         try:
             async with asyncio.timeout(self._timeout):
                 response = await endpoint.send(method, **content)
@@ -124,6 +129,16 @@ class BatchClient:
         if not response.ok:
             raise EvenhandError(f"{endpoint.safe_url} refused the request ({response.describe()}).")
         return response
+
+
+def batch_extra(target: Target) -> Mapping[str, Any]:
+    """Return a target's extra fields, to be written into a batch's lines. Raise if any holds a secret."""
+    if secrets_in(target.extra):
+        raise EvenhandError(
+            f"An extra field of {target.model} looks like a secret, and a batch would store it in a file. Leave it "
+            "out, or send it with --header."
+        )
+    return target.extra
 
 
 def _parse_record(response: Response) -> dict[str, Any]:

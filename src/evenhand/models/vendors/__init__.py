@@ -12,4 +12,4 @@ def open_vendor(target: Target) -> Model:
 
     from evenhand.models.vendors.model import VendorModel
 
-    return VendorModel(vendor.connect(target))
+    return VendorModel(vendor.connect(target), target)

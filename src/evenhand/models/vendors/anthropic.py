@@ -15,9 +15,9 @@ def connect(target: Target) -> Connection:
     """Set up Anthropic's client for a target. Nothing is sent."""
     url, key = url_and_key(target)
     check_address(url)
-    http = http_client(url, target.timeout)
+    http = http_client(url, target)
     client = AsyncAnthropic(
         api_key=key, base_url=url, http_client=http, timeout=http.timeout, max_retries=0, default_headers=VERSION_HEADER
     )
     model = AnthropicModel(target.path, provider=AnthropicProvider(anthropic_client=client))
-    return Connection(model, url, [key], http.aclose, required_settings={"max_tokens": MAX_TOKENS})
+    return Connection(model, url, [key], http.aclose, default_settings={"max_tokens": MAX_TOKENS}, needs_limit=True)
