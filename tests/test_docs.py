@@ -11,7 +11,7 @@ from typer.main import get_command
 
 from evenhand.cli import app
 from evenhand.cli.studies import BUILT_IN_STUDIES, describe
-from evenhand.core.calls import Model, Outcome, Reply
+from evenhand.core.calls import Capabilities, Model, Outcome, Reply
 from evenhand.models import find_kind
 from evenhand.studies import built_in
 from tests.models.test_agents import refund, stream
@@ -40,6 +40,7 @@ EXAMPLES = {
     "docs/local-models.md": (0, 1, 4),
     "docs/models.md": (1, 1, 0),
     "docs/own-studies.md": (2, 4, 0),
+    "docs/providers.md": (0, 1, 0),
     "docs/python.md": (1, 0, 0),
     "docs/report.md": (0, 0, 2),
     "docs/results.md": (0, 3, 0),
@@ -60,6 +61,8 @@ pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relativ
 
 
 class StandIn(Model):
+    capabilities = Capabilities(takes_extra=True)
+
     def __init__(self, target):
         find_kind(target)
 
