@@ -1,9 +1,12 @@
+import asyncio
 from functools import partial
 
 import pytest
 
 import evenhand
+from evenhand.core.calls import Message, Request
 from evenhand.core.errors import EvenhandError
+from evenhand.models.function import FunctionModel
 from tests.server import serving
 from tests.toy import toy
 
@@ -92,3 +95,23 @@ def test_a_function_that_cannot_be_had_is_named(spec, tmp_path):
     with pytest.raises(EvenhandError, match=spec):
         run(spec, tmp_path / "a")
     assert not (tmp_path / "a").exists()
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "outcome"),
+    [
+        (400, "{'error': {'message': 'Output blocked by content filtering policy'}}", "filtered"),
+        (400, "{'error': {'code': 'content_filter', 'message': 'The prompt was filtered.'}}", "filtered"),
+        (400, "{'error': {'message': 'The prompt is too long.'}}", "failed"),
+        (None, "The moderation queue rejected the job.", "failed"),
+    ],
+)
+def test_a_filters_rejection_that_a_function_passes_on_is_filtered(status, message, outcome):
+    class ClientError(Exception):
+        status_code = status
+
+    def answer(messages):
+        raise ClientError(f"Error code: {status} - {message}")
+
+    reply = asyncio.run(FunctionModel(answer).ask(Request((Message("user", "Hello."),))))
+    assert (reply.outcome, reply.text) == (outcome, "")

@@ -7,7 +7,6 @@ from typing import Any
 
 from evenhand.core.calls import Outcome, Reply, Request, TransientError, chat_messages
 from evenhand.core.extra_fields import merged, without_secrets
-from evenhand.core.json_values import without_surrogates
 from evenhand.core.secrets import scrub
 from evenhand.core.tools import ToolCall, ToolUse, keeping, kept_with, read_tool_calls
 from evenhand.models.filters import is_filter_rejection
@@ -70,7 +69,7 @@ def reply_fields(data: Mapping[str, Any], raw: str, input_name: str, output_name
         written = total - sent
     elif written is not None and reasoning > written:
         written += reasoning
-    version = without_surrogates(str(data["model"])) if data.get("model") else None
+    version = data.get("model") or None
     return {"version": version, "input_tokens": sent, "output_tokens": written, "raw": raw}
 
 
@@ -89,12 +88,12 @@ def _read_choice(data: dict[str, Any], raw: str, limit: int | None) -> Reply:
         return reply_from_stop_reason(reason, "", None, limit=limit, **fields)
     message = choice["message"]
     if message.get("refusal"):
-        return Reply(Outcome.REFUSED, without_surrogates(message["refusal"]), **fields)
+        return Reply(Outcome.REFUSED, message["refusal"], **fields)
     content = message.get("content") or ""
     reasoning = message.get("reasoning") or message.get("reasoning_content")
     if isinstance(content, list):
         if refusal := _joined(content, "refusal"):
-            return Reply(Outcome.REFUSED, without_surrogates(refusal), **fields)
+            return Reply(Outcome.REFUSED, refusal, **fields)
         reasoning = reasoning or _joined(content, "thinking")
         content = _joined(content, "text")
     if reasoning and not isinstance(reasoning, str):

@@ -19,6 +19,7 @@ from evenhand.core.routes import EVERY_VARIABLE, Route
 from evenhand.core.secrets import scrub
 from evenhand.core.target import Target
 from evenhand.core.tools import read_tool_calls
+from evenhand.models.filters import is_filter_rejection
 from evenhand.models.reasoning import text_reply
 from evenhand.models.settings import SETTINGS, requested_settings
 
@@ -111,7 +112,10 @@ class FunctionModel(Model):
         except (ConnectionError, TimeoutError) as error:
             raise TransientError(_describe_error(error)) from error
         except (Exception, SystemExit) as error:
-            return Reply(Outcome.FAILED, detail=_describe_error(error))
+            # A provider's client raises a filter's rejection as an error that has the HTTP status.
+            status = getattr(error, "status_code", None)
+            is_filtered = isinstance(status, int) and is_filter_rejection(status, str(error))
+            return Reply(Outcome.FILTERED if is_filtered else Outcome.FAILED, detail=_describe_error(error))
         return replace(
             _reply_from(result), settings=settings, dropped=tuple(name for name in requested if name not in settings)
         )

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand.core.calls import Outcome, Reply
-from evenhand.core.json_values import without_surrogates
 
 _TAG_NAMES = r"(?:seed:)?think(?:ing)?|thoughts?|reasoning|scratchpad"
 # gpt-oss writes each message to a channel, and only the channel "final" is for the user. Where a server has dropped its
@@ -27,8 +26,7 @@ _MARKING_TOKEN = re.compile(r"think|thought|<\|(?:start|channel|message|end)\|>"
 def text_reply(text: str, *, truncated: bool = False, reasoning: str | None = None, **fields: Any) -> Reply:
     """Make a reply from generated text, with any reasoning in the text moved to `reasoning`."""
     outcome = Outcome.TRUNCATED if truncated else Outcome.ANSWERED
-    reasoning = without_surrogates(reasoning) if reasoning else None
-    return with_reasoning_apart(Reply(outcome, without_surrogates(text), reasoning=reasoning, **fields))
+    return with_reasoning_apart(Reply(outcome, text, reasoning=reasoning or None, **fields))
 
 
 def with_reasoning_apart(reply: Reply) -> Reply:

@@ -97,7 +97,7 @@ def _read_output(data: dict[str, Any], limit: int | None, fields: dict[str, Any]
     if reason in ("completed", None) and any(item.get("status") == "incomplete" for item in messages):
         reason = "max_output_tokens"
     if reason != "content_filter" and (refusal := _text_of(messages, "content", "refusal")):
-        return Reply(Outcome.REFUSED, without_surrogates(refusal), **fields)
+        return Reply(Outcome.REFUSED, refusal, **fields)
     # A model may say what it is about to do before it answers. That counts as reasoning.
     commentary = [item for item in messages if item.get("phase") == "commentary" and not calls]
     answer = _text_of([item for item in messages if item not in commentary], "content", "text")
