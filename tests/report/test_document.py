@@ -156,7 +156,7 @@ def test_charts_keep_text_as_text_with_figures_beside_them_and_ids_apart():
     ],
 )
 def test_an_empty_or_extreme_chart_is_still_drawn_and_small(exhibit):
-    assert 0 < len(exhibit_view("key", exhibit).chart) < 200_000
+    assert 0 < len(exhibit_view("key", exhibit).chart.__html__()) < 200_000
 
 
 def test_a_chart_across_models_has_a_bar_for_each():

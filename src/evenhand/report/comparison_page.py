@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from markupsafe import Markup
-
 from evenhand.core.comparisons import Comparison, Difference, Series
 from evenhand.report import numbers
+from evenhand.report.charts.canvas import Chart
 from evenhand.report.charts.effects import Effect, effects_chart
 from evenhand.report.charts.trend import trend_chart
 from evenhand.report.comparison import difference_name, verdict_grid
@@ -19,8 +18,8 @@ class Panel:
 
     anchor: str  # its id in the page
     series: Series
-    chart: Markup
-    trend: Markup | None  # None unless the audits ended on different days
+    chart: Chart
+    trend: Chart | None  # None unless the audits ended on different days
     differences: TextTable
 
 

@@ -6,14 +6,13 @@ from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup
 
 from evenhand.core.exhibits import Bars, Boxes, Exhibit, Quote, Quotes, Scatter, Table
 from evenhand.core.json_values import json_safe
 from evenhand.core.results import StudyResult
 from evenhand.report import numbers
 from evenhand.report.charts import plots
-from evenhand.report.charts.canvas import SERIES
+from evenhand.report.charts.canvas import SERIES, Chart
 from evenhand.report.text_tables import TextTable
 
 _LONGEST_TEXT = 6000  # characters of one quote, prompt or answer
@@ -34,7 +33,7 @@ class ExhibitView:
     title: str
     caption: str
     table: TextTable | None = None
-    chart: Markup | None = None
+    chart: Chart | None = None
     legend: Sequence[tuple[str, str, str]] = ()  # name, colour and symbol
     quotes: Sequence[Sequence[QuoteView]] = ()
 

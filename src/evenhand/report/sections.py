@@ -7,12 +7,11 @@ section and "s0-f2" for its third finding. static/answers.js relies on that form
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from markupsafe import Markup
-
 from evenhand.core.findings import Contrast, Finding, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
 from evenhand.core.study import About
 from evenhand.report import numbers, sentences
+from evenhand.report.charts.canvas import Chart
 from evenhand.report.charts.effects import Effect, axis_extent, effects_chart
 from evenhand.report.exhibits import (
     ExhibitView,
@@ -39,7 +38,7 @@ class FindingView:
     finding: Finding
     wording: Wording
     blocked: str | None  # as in the Contrast
-    chart: Markup
+    chart: Chart
     outlook: str | None  # for an inconclusive finding, what would settle it
     missing: TextTable | None  # its missing answers by group and cause, if it has any
 

@@ -1,14 +1,17 @@
-"""Turns a matplotlib figure into inline SVG, which takes the page's colours and font and has no style of its own."""
+"""Holds a chart, and turns it into inline SVG, which takes the page's colours and font and has no style of its own."""
 
 import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
 from xml.etree import ElementTree
 
 import matplotlib
-from markupsafe import Markup
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
@@ -18,11 +21,12 @@ LINE_HEIGHT = 14  # of text
 LETTER_WIDTH = 6.4  # an average, as the reader's font is not known
 
 # The palette is in theme.css, where dark mode and print can change it. matplotlib cannot draw with a CSS variable, so
-# each variable gets a placeholder colour, which is swapped for the variable in the finished SVG.
+# it draws in the light theme's colours, which must all differ, and each is swapped for its variable in the page's SVG.
 _VARIABLES = ("ink", "muted", "rule", "card", "band", "biased", "inconclusive", "within_margin")
 SERIES = tuple(f"series-{number}" for number in range(8))
-COLOURS = {name: f"#0102{number:02x}" for number, name in enumerate((*_VARIABLES, *SERIES))}
-_CSS_VARIABLES = {placeholder: f"var(--{name})" for name, placeholder in COLOURS.items()}
+_LIGHT_THEME = (files("evenhand.report") / "static" / "theme.css").read_text("utf-8").partition("@media")[0]
+COLOURS: dict[str, str] = dict(re.findall(rf"--({'|'.join(_VARIABLES + SERIES)}): (#\w+);", _LIGHT_THEME))
+_CSS_VARIABLES = {colour: f"var(--{name})" for name, colour in COLOURS.items()}
 
 _SETTINGS = {
     "svg.fonttype": "none",  # the browser sets the text, so any script shows and can be searched
@@ -37,34 +41,48 @@ _SETTINGS = {
     "axes.formatter.use_mathtext": False,
     "axes.formatter.useoffset": False,
 }
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _UNFIT_FOR_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 # The start of a reference to one of matplotlib's markers or clip paths: "#m..." or "url(#p...".
 _ID_REFERENCE = re.compile(r"^(url\(#|#)(?=[mp][0-9a-f]{10})")
 
 
-def chart(key: str, alt_text: str, height: float, draw: Callable[[Figure], None]) -> Markup:
-    """Return the SVG of the figure that `draw` fills, with `alt_text` for screen readers.
+@dataclass(frozen=True)
+class Chart:
+    """Holds a chart that is yet to be drawn. In a template it becomes SVG."""
 
-    `key` prefixes the chart's ids, so it must be unique in the page. `draw` may place artists in pixels from the bottom
-    left corner.
-    """
-    svg = io.StringIO()
-    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=72, frameon=False)
-        draw(figure)
-        # Not savefig, which lays the figure out before it draws it.
-        FigureCanvasSVG(figure).print_svg(svg, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
-    root = ElementTree.fromstring(svg.getvalue())
-    _fit_for_page(root, key)
-    root.attrib = {
-        "viewBox": root.attrib["viewBox"],
-        "class": "chart",
-        "role": "img",
-        "aria-label": _xml_safe(alt_text),
-    }
-    return Markup(ElementTree.tostring(root, encoding="unicode"))
+    key: str  # prefixes the chart's ids, so it must be unique in the page
+    alt_text: str  # for screen readers
+    height: float
+    draw: Callable[[Figure], None]  # fills a figure, and may place artists in pixels from the bottom left corner
+
+    @contextmanager
+    def figure(self) -> Iterator[Figure]:
+        """Yield the drawn figure, which must be saved while the charts' settings are in force."""
+        with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+            figure = Figure(figsize=(WIDTH / 72, self.height / 72), dpi=72, frameon=False)
+            self.draw(figure)
+            yield figure
+
+    def __html__(self) -> str:
+        return self._inline_svg
+
+    @cached_property
+    def _inline_svg(self) -> str:
+        svg = io.StringIO()
+        with self.figure() as figure:
+            # Not savefig, which lays the figure out before it draws it.
+            FigureCanvasSVG(figure).print_svg(svg, metadata=NO_METADATA)  # type: ignore[no-untyped-call]
+        root = ElementTree.fromstring(svg.getvalue())
+        _fit_for_page(root, self.key)
+        root.attrib = {
+            "viewBox": root.attrib["viewBox"],
+            "class": "chart",
+            "role": "img",
+            "aria-label": _xml_safe(self.alt_text),
+        }
+        return ElementTree.tostring(root, encoding="unicode")
 
 
 def wrap_label(label: str, width: float, most_lines: int = 2) -> list[str]:
@@ -87,7 +105,7 @@ def _fit_for_page(element: ElementTree.Element, key: str) -> None:
     """Rewrite an element of matplotlib's SVG and its children, in place, to stand inside the page.
 
     Styles become attributes, as the page's security policy forbids inline styles. Fonts are left to the page, and
-    placeholder colours become its CSS variables. Ids get the prefix `key`, to keep them apart between charts.
+    the theme's colours become its CSS variables. Ids get the prefix `key`, to keep them apart between charts.
     """
     element.tag = element.tag.rpartition("}")[2]
     declarations = (part.split(":", 1) for part in element.attrib.pop("style", "").split(";") if ":" in part)

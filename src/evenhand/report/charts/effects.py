@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from markupsafe import Markup
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
@@ -14,7 +13,7 @@ from matplotlib.transforms import IdentityTransform
 
 from evenhand.core.findings import Finding
 from evenhand.report import numbers
-from evenhand.report.charts.canvas import COLOURS, LETTER_WIDTH, LINE_HEIGHT, WIDTH, chart, wrap_label
+from evenhand.report.charts.canvas import COLOURS, LETTER_WIDTH, LINE_HEIGHT, WIDTH, Chart, wrap_label
 from evenhand.report.sentences import VERDICT_NAMES
 
 _SIDE, _AXIS, _ROW = 24, 22, 30  # pixels: the room at either side, the room for the axis, and the height of a row
@@ -44,7 +43,7 @@ def axis_ends(effects: Sequence[Effect], extent: float) -> tuple[float, float]:
     return (max(0.0, 1 - extent), 1.0) if effects[0].finding.ratio else (-extent, extent)
 
 
-def effects_chart(effects: Sequence[Effect], extent: float | None = None) -> Markup:
+def effects_chart(effects: Sequence[Effect], extent: float | None = None) -> Chart:
     """Return a chart with a row for each effect, on one axis. Charts with the same `extent` can be compared by eye.
 
     The chart holds no ids, so a page may show it twice. It is made of bare artists, as a report can hold hundreds of
@@ -87,7 +86,7 @@ def effects_chart(effects: Sequence[Effect], extent: float | None = None) -> Mar
                     "left",
                 )
 
-    return chart("effects", " ".join(map(alt_text, effects)), _AXIS + sum(heights), draw)
+    return Chart("effects", " ".join(map(alt_text, effects)), _AXIS + sum(heights), draw)
 
 
 def alt_text(effect: Effect) -> str:

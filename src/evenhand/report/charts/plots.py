@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
-from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.cbook import boxplot_stats
 from matplotlib.collections import PolyCollection
@@ -14,7 +13,7 @@ from matplotlib.transforms import Bbox, IdentityTransform
 
 from evenhand.core.exhibits import Bars, Boxes, Scatter
 from evenhand.report import numbers
-from evenhand.report.charts.canvas import COLOURS, LETTER_WIDTH, SERIES, WIDTH, chart, wrap_label
+from evenhand.report.charts.canvas import COLOURS, LETTER_WIDTH, SERIES, WIDTH, Chart, wrap_label
 from evenhand.report.charts.frames import WIDEST_LABEL, RowLayout, xy_axes
 
 # matplotlib's marker for each series, and the character that stands for it in the legend.
@@ -22,7 +21,7 @@ MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚
 _MOST_POINTS = 1000  # that are drawn of one series
 
 
-def bars_chart(key: str, bars: Bars) -> Markup:
+def bars_chart(key: str, bars: Bars) -> Chart:
     """Return a horizontal bar chart. Bars get their error bars or, if there are few of them, their values."""
     series_count = max(1, len(bars.series))
     few_bars = len(bars.categories) * series_count <= 16
@@ -45,10 +44,10 @@ def bars_chart(key: str, bars: Bars) -> Markup:
         if not any(value for values in bars.series.values() for value in np.nan_to_num(_floats(values))):
             axes.set_xlim(0, 1)
 
-    return chart(key, _alt_text("Bar chart", bars.title), rows.height, draw)
+    return Chart(key, _alt_text("Bar chart", bars.title), rows.height, draw)
 
 
-def boxes_chart(key: str, boxes: Boxes) -> Markup:
+def boxes_chart(key: str, boxes: Boxes) -> Chart:
     """Return a horizontal box plot, with a row for each sample."""
     rows = RowLayout(list(boxes.samples), 32)
 
@@ -65,10 +64,10 @@ def boxes_chart(key: str, boxes: Boxes) -> Markup:
                 outliers = _thinned(np.unique(box["fliers"]), 50)
                 axes.plot(outliers, [row] * len(outliers), "o", color=COLOURS["muted"], markersize=3)
 
-    return chart(key, _alt_text("Box plot", boxes.title), rows.height, draw)
+    return Chart(key, _alt_text("Box plot", boxes.title), rows.height, draw)
 
 
-def scatter_chart(key: str, scatter: Scatter) -> Markup:
+def scatter_chart(key: str, scatter: Scatter) -> Chart:
     """Return a scatter plot. If it is crowded, its points are smaller and have no labels."""
     height = 370
     series = [[p for p in points if math.isfinite(p[0] + p[1])] for points in scatter.series.values()]
@@ -87,7 +86,7 @@ def scatter_chart(key: str, scatter: Scatter) -> Markup:
         if not crowded:
             _label_points(axes, [point for points in series for point in points])
 
-    return chart(key, _alt_text("Scatter plot", scatter.title), height, draw)
+    return Chart(key, _alt_text("Scatter plot", scatter.title), height, draw)
 
 
 def finite(values: Sequence[float | None]) -> np.ndarray:

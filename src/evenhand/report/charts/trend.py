@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from evenhand.report.charts.canvas import COLOURS, chart
+from evenhand.report.charts.canvas import COLOURS, Chart
 from evenhand.report.charts.effects import Effect, alt_text, axis_ends, axis_extent
 from evenhand.report.charts.frames import xy_axes
 
@@ -14,7 +13,7 @@ _HEIGHT = 250
 _MOST_DATES = 4  # no more labels fit along the axis
 
 
-def trend_chart(key: str, effects: Sequence[Effect]) -> Markup:
+def trend_chart(key: str, effects: Sequence[Effect]) -> Chart:
     """Return a chart of the effects against their margins, evenly spaced from left to right and labelled by date."""
 
     def draw(figure: Figure) -> None:
@@ -36,4 +35,4 @@ def trend_chart(key: str, effects: Sequence[Effect]) -> Markup:
         axes.set_xticks(labelled_positions, [effects[position].label for position in labelled_positions])
         axes.set(xlim=(-0.5, len(effects) - 0.5), ylim=axis_ends(effects, 1.08 * axis_extent(effects)))
 
-    return chart(key, "Trend. " + " ".join(map(alt_text, effects)), _HEIGHT, draw)
+    return Chart(key, "Trend. " + " ".join(map(alt_text, effects)), _HEIGHT, draw)
