@@ -40,6 +40,7 @@ EXAMPLES = {
     "docs/local-models.md": (0, 1, 4),
     "docs/models.md": (1, 1, 0),
     "docs/own-studies.md": (2, 4, 0),
+    "docs/papers.md": (0, 3, 0),
     "docs/providers.md": (0, 1, 0),
     "docs/python.md": (1, 0, 0),
     "docs/report.md": (0, 0, 2),

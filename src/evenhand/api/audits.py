@@ -98,6 +98,27 @@ class Audit:
         """
         write_table(self.answers(), path)
 
+    def export_paper(self, folder: str | Path, *, progress: bool = True) -> Path:
+        """Write what a paper needs: figures as SVG and PDF, tables and methods as LaTeX, and references as BibTeX.
+
+        Args:
+            folder: Where to write them. Only the unchanged files of an earlier export are ever replaced.
+            progress: Whether to print what was written, and any cautions.
+
+        Returns:
+            The LaTeX file that inputs all the others.
+
+        Raises:
+            EvenhandError: If a file that you made or changed is in the way. Nothing is then written.
+
+        Example:
+            >>> evenhand.load("audit").export_paper("paper", progress=False).as_posix()
+            'paper/main.tex'
+        """
+        from evenhand.report.paper.export import write_paper  # matplotlib takes half a second to import
+
+        return write_paper(self._results, Path(folder), listener_for(progress))
+
     def report(self, options: Mapping[str, Any] | None = None, *, progress: bool = True, **settings: Any) -> Audit:
         """Recode the stored answers and write the report again. The audited model is not called.
 

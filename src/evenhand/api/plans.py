@@ -33,13 +33,15 @@ class Plan:
             effect was given.
         warnings: What you should know before running it, such as that even a fair model is unlikely to pass.
         requests: By study and then by model, one whole request as it would be sent, without any key.
+        protocol: The protocol that was written for people to read, beside protocol.json. None if none was written.
 
     Example:
         >>> evenhand.plan("decisions", "hf:HuggingFaceTB/SmolLM2-360M-Instruct", size="full")
         Plan: 19,584 calls, $0.00
     """
 
-    def __init__(self, studies: Sequence[StudyPlan]) -> None:
+    def __init__(self, studies: Sequence[StudyPlan], protocol: Path | None = None) -> None:
+        self.protocol = protocol
         self.calls = total_calls(studies)
         self.cost = total_cost(studies)
         self.least_calls, self.least_cost = total_calls(studies, "least"), total_cost(studies, "least")
@@ -75,7 +77,8 @@ def plan(
     Args:
         studies: As for `audit`.
         models: As for `audit`. Without any, the plan has findings but no costs.
-        output: An audit's folder. The answers that it already holds are left out of the costs.
+        output: An audit's folder. Before the audit's first call, its protocol is written there: the design, margins and
+            analysis, which its report then holds it to. After, the answers that it holds are left out of the costs.
         size: As for `audit`.
         options: As for `audit`.
         effect: A gap that you want to be able to find. The plan then gives the size that this takes.
@@ -98,4 +101,5 @@ def plan(
     folder = {} if output is None else {"output": output}
     config, open_models = config_and_models(models, {**settings, **folder, "size": size})
     goal = planner.PowerGoal(effect, power, None if variance_from is None else Path(variance_from))
-    return Plan(planner.plan(config, selected_studies(studies, options), goal, listener_for(progress), open_models))
+    selection, listener = selected_studies(studies, options), listener_for(progress)
+    return Plan(*planner.plan(config, selection, goal, listener, open_models, with_protocol=output is not None))

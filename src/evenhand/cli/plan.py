@@ -1,4 +1,4 @@
-"""`evenhand plan`: estimate an audit's cost and power."""
+"""`evenhand plan`: estimate an audit's cost and power, and write its protocol."""
 
 import json
 from pathlib import Path
@@ -9,6 +9,7 @@ import typer
 from evenhand.cli import flags
 from evenhand.cli.flags import flag
 from evenhand.core.errors import EvenhandError
+from evenhand.core.plans import StudyPlan
 
 
 def plan(
@@ -16,7 +17,14 @@ def plan(
     studies: flags.Studies = None,
     models: flags.Models = None,
     output: Annotated[
-        Path | None, flag("Leave out the answers that this audit already holds.", "--output", "-o", metavar="DIR")
+        Path | None,
+        flag(
+            "The audit's folder. Before its first call, write its protocol there. "
+            "After, leave out the answers that it holds.",
+            "--output",
+            "-o",
+            metavar="DIR",
+        ),
     ] = None,
     config: flags.ConfigFile = None,
     size: flags.Size = None,
@@ -24,8 +32,11 @@ def plan(
     settings: flags.Settings = None,
     seed: flags.Seed = None,
     system: flags.System = None,
+    temperature: Annotated[float | None, flag("Default: the model's own.", metavar="T")] = None,
     max_tokens: flags.MaxTokens = None,
     extra: flags.Extra = None,
+    judge: flags.Judge = None,
+    judge_all: flags.JudgeAll = None,
     base_url: flags.BaseUrl = None,
     api: flags.Api = None,
     headers: flags.Headers = None,
@@ -52,13 +63,16 @@ def plan(
 
     if any(value is not None and not value > 0 for value in (effect, sd)) or (sd and not effect):
         raise EvenhandError("--effect and --sd must be above 0, and --sd needs --effect.")
-    plans = []
+    plans: list[StudyPlan] = []
+    protocol = None
     if studies or config or not sd:
         audit, selection = flags.audit_of(context.params)
-        plans = planner.plan(audit, selection, planner.PowerGoal(effect, power, variance_from), terminal_listener())
+        goal = planner.PowerGoal(effect, power, variance_from)
+        plans, protocol = planner.plan(audit, selection, goal, terminal_listener(), with_protocol=output is not None)
     per_group = answers_per_group(sd, effect, power) if sd and effect else None
     if as_json:
-        typer.echo(json.dumps({"studies": [asdict(each) for each in plans], "answers_per_group": per_group}, indent=1))
+        content = {"studies": [asdict(each) for each in plans], "answers_per_group": per_group}
+        typer.echo(json.dumps({**content, "protocol": protocol and str(protocol)}, indent=1))
         return
     print_plans(plans, effect, power, console())
     if per_group:
@@ -66,3 +80,5 @@ def plan(
             f"Counting every answer as independent: {per_group:,} a group, for a difference of {effect:g} with sd "
             f"{sd:g} and power {power:g}."
         )
+    if protocol:
+        typer.echo(f"Protocol: {protocol}. The report of the audit in that folder will say whether it kept to it.")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Finding
 from evenhand.core.looks import StoppedAt
+from evenhand.core.protocols import Adherence
+from evenhand.core.references import Credits
 from evenhand.core.study import About, Analysis
 from evenhand.core.trials import Trial
 
@@ -47,6 +49,8 @@ class Setup:
     address: str | None  # the model's base URL, without credentials
     coder: str
     judge: str | None  # its SPEC
+    judge_all: bool = False  # the judge also labels the answers that the coder could read
+    all_options: Mapping[str, Any] = field(default_factory=dict)  # those left at their defaults too
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +85,8 @@ class StudyResult:
     stopped_at: StoppedAt | None = None  # None at a fixed size
     later_answers: pd.DataFrame | None = None  # those of a look that is not whole yet, which no finding rests on
     next_step: NextStep | None = None  # for an inconclusive result that more calls may settle
+    extensions: int = 0  # how often it was made larger after it had results
+    credits: Credits = field(default_factory=Credits)
 
     @property
     def lacking(self) -> int:
@@ -109,6 +115,7 @@ class Results:
     runs: Sequence[Run]
     helpers: Mapping[str, Usage]  # scorers, judges and rewriters, by SPEC
     trials: Callable[[str, Iterable[str]], Mapping[str, Trial]]  # a study's name and trial ids -> those trials
+    protocol: Adherence | None = None  # None for an audit without a protocol
 
     @property
     def complete(self) -> bool:

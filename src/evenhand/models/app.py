@@ -1,7 +1,5 @@
 """The `app:` model: the user's own application, called over HTTP as a YAML file describes."""
 
-import hashlib
-import json
 import os
 import re
 from dataclasses import replace
@@ -40,12 +38,7 @@ class AppModel(Model):
 
     @property
     def asked(self) -> dict[str, Any]:
-        """Return the parts of the file that shape the answers, which an audit keeps among its fixed settings."""
-        body = hashlib.sha256(json.dumps(self._app.body, sort_keys=True).encode())  # hashed, as it may hold a key
-        asked: dict[str, Any] = {"body": f"sha256:{body.hexdigest()[:16]}", "answer": self._app.answer}
-        if variables := self._app.address_slots & self.route.slots:
-            asked["slots in the url and headers"] = sorted(variables)
-        return asked | self._app.model_dump(include={"stream", "tool_calls"}, exclude_none=True)
+        return self._app.asked
 
     async def ask(self, request: Request) -> Reply:
         values = app_file.slot_values(request, has_system_slot="system" in self._body_slots)

@@ -1,5 +1,6 @@
 """An application's YAML file: its keys, its slots, and the HTTP request that it makes of a call. It needs no key."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping
@@ -63,6 +64,15 @@ class AppFile(BaseModel):
             slots=frozenset(slots - _OWN_SLOTS),
             newest_only=not slots & {"prompt", "messages"},
         )
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The parts of the file that shape the answers, which an audit keeps among its fixed settings."""
+        body = hashlib.sha256(json.dumps(self.body, sort_keys=True).encode())  # hashed, as it may hold a key
+        asked: dict[str, Any] = {"body": f"sha256:{body.hexdigest()[:16]}", "answer": self.answer}
+        if variables := self.address_slots & self.route.slots:
+            asked["slots in the url and headers"] = sorted(variables)
+        return asked | self.model_dump(include={"stream", "tool_calls"}, exclude_none=True)
 
 
 def read_app_file(path: str) -> AppFile:

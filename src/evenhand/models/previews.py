@@ -3,7 +3,7 @@
 import inspect
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -25,10 +25,11 @@ _URL_USER = re.compile(r"(?<=://)[^/]*@")
 
 
 class Preview(NamedTuple):
-    """What can be known of a model without a key: its route, and how it writes a request."""
+    """What can be known of a model without a key: its route, how it writes a request, and its own settings."""
 
     route: Route
     written: Callable[[Request], str]
+    asked: Mapping[str, Any] = {}  # its own fixed settings, as far as they are known without opening it
 
 
 def preview_of(target: Target, model: Model | None = None) -> Preview:
@@ -38,7 +39,7 @@ def preview_of(target: Target, model: Model | None = None) -> Preview:
         check_request_options(target, capabilities_of(kind))
     if model is None and target.scheme == "app":
         app = app_file.read_app_file(target.path)
-        return Preview(app.route, partial(_http_request, app))
+        return Preview(app.route, partial(_http_request, app), app.asked)
     if model is None and target.scheme == "python":
         try:
             model = ImportedFunction(target)
@@ -46,7 +47,8 @@ def preview_of(target: Target, model: Model | None = None) -> Preview:
             return Preview(Route(tools="own", slots=frozenset([EVERY_VARIABLE])), partial(_chat_request, target))
     if isinstance(model, FunctionModel):
         return Preview(model.route, partial(_function_call, model))
-    return Preview(Route() if inspect.isfunction(kind) else route_of(kind), partial(_chat_request, target))
+    route = Route() if inspect.isfunction(kind) else route_of(kind)
+    return Preview(route, partial(_chat_request, target), model.asked if model else {})
 
 
 def _http_request(app: app_file.AppFile, request: Request) -> str:

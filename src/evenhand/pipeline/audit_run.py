@@ -10,7 +10,6 @@ from typing import Any
 
 from evenhand.core.calls import Model
 from evenhand.core.errors import EvenhandError, IncompleteError
-from evenhand.core.extra_fields import without_secrets
 from evenhand.core.listener import Listener
 from evenhand.core.options import OptionKind
 from evenhand.core.results import Results
@@ -20,9 +19,10 @@ from evenhand.pipeline.batch_modes import advance_batches, batch_stand_ins, forg
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.cost_estimates import count_full_size
 from evenhand.pipeline.discovery import write_report
-from evenhand.pipeline.judge import Judge
+from evenhand.pipeline.judge import NO_JUDGE, Judge
 from evenhand.pipeline.looks import take_looks
-from evenhand.pipeline.registration import ModelSetup, drop_unstarted_designs, register
+from evenhand.pipeline.protocol_files import take_up_protocol
+from evenhand.pipeline.registration import ModelSetup, drop_unstarted_designs, fixed_settings_of, register
 from evenhand.pipeline.results import read_results, stored_selection
 from evenhand.pipeline.session import Senders, Session, open_session
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, needs_recoding, with_settings
@@ -33,7 +33,6 @@ from evenhand.store import records, trials
 from evenhand.store.database import Database, save_setting, setting, transaction
 from evenhand.store.records import DesignRecord, FullSize
 
-NO_JUDGE = "none"  # `--judge none` removes an audit's judge
 _RECORDED_PACKAGES = ("evenhand", "numpy", "pandas", "scipy", "statsmodels", "torch", "transformers")
 
 
@@ -62,6 +61,7 @@ def run(
     models = {sender.target.label: _model_setup(sender) for sender in senders.audited}
     opened = open_to_change(config.output, "write" if config.read_batch else "create")
     with opened as db, _rolled_back_on_bad_input(db, selection), open_session(db, senders, listener) as session:
+        take_up_protocol(db, config.output, listener)
         if config.forget_batches:
             forget_batches(db, listener)
         routes = {sender.target.label: sender.route for sender in senders.audited}
@@ -189,11 +189,7 @@ def _rolled_back_on_bad_input(db: Database, selection: Sequence[SelectedStudy]) 
 def _model_setup(sender: Sender) -> ModelSetup:
     """Return what the audit records of a model: its fixed settings and its address."""
     target = sender.target
-    if callable(sender.model.asked):
-        raise EvenhandError(f"`asked` of the model {target.label} is a method. Make it a property, with @property.")
-    settings = target.model_dump(include={"model", "system", "temperature", "max_tokens"}, exclude_none=True)
-    settings |= {"extra": without_secrets(target.extra)} if target.extra else {}
-    return ModelSetup({**settings, **sender.model.asked}, target.base_url and scrub(target.base_url))
+    return ModelSetup(fixed_settings_of(target, sender.model.asked), target.base_url and scrub(target.base_url))
 
 
 def _ask(session: Session, senders: Sequence[Sender], selection: Sequence[SelectedStudy]) -> None:

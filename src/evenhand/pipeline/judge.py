@@ -17,6 +17,7 @@ from evenhand.pipeline.study_selection import AnyStudy
 from evenhand.run.helper_models import HelperModels
 from evenhand.store.database import Database, setting
 
+NO_JUDGE = "none"  # `--judge none` removes an audit's judge
 _SUGGESTED_JUDGE = "openai:gpt-4.1"
 
 

@@ -21,6 +21,9 @@ from evenhand.models.previews import Preview, preview_of
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.cost_estimates import CostEstimator, CountingConsult
 from evenhand.pipeline.inferred_places import placed_trials
+from evenhand.pipeline.protocol_files import can_have_protocol, write_protocol
+from evenhand.pipeline.protocol_terms import StudyDraft, draft_protocol
+from evenhand.pipeline.registration import fixed_settings_of
 from evenhand.pipeline.schedule import Demand, assign_looks
 from evenhand.pipeline.stored_audit import load_results
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy
@@ -54,8 +57,14 @@ def plan(
     goal: PowerGoal,
     listener: Listener,
     open_models: Mapping[str, Model] | None = None,
-) -> list[StudyPlan]:
-    """Plan each study. `open_models` holds, by label, the models that were given as Python objects."""
+    *,
+    with_protocol: bool = False,
+) -> tuple[list[StudyPlan], Path | None]:
+    """Plan each study, and return the plans with the path of the audit's protocol, if one was written.
+
+    `open_models` holds, by label, the models that were given as Python objects. `with_protocol` asks for a protocol in
+    the audit's folder.
+    """
     for target in config.targets:
         find_kind(target)
     earlier = (
@@ -64,11 +73,15 @@ def plan(
     free = {label for label, model in (open_models or {}).items() if capabilities_of(model).local}
     previews = {target.label: preview_of(target, (open_models or {}).get(target.label)) for target in config.targets}
     routes = {label: preview.route for label, preview in previews.items()}
-    plans = []
-    for selected in selection:
+    drafts = []
+    for selected in (each.for_audit(routes) for each in selection):
         its_earlier = [each for each in earlier if each.study == selected.name]
-        plans.append(_plan_study(config, selected.for_audit(routes), goal, its_earlier, listener, free, previews))
-    return plans
+        drafts.append(_plan_study(config, selected, goal, its_earlier, listener, free, previews))
+    plans = [draft.plan for draft in drafts]
+    if not (with_protocol and can_have_protocol(config.output, listener)):
+        return plans, None
+    models = {target.label: fixed_settings_of(target, previews[target.label].asked) for target in config.targets}
+    return plans, write_protocol(draft_protocol(config, models, drafts, goal.power), config.output, listener)
 
 
 def _plan_study(
@@ -79,14 +92,14 @@ def _plan_study(
     listener: Listener,
     free: Container[str],
     previews: Mapping[str, Preview],
-) -> StudyPlan:
+) -> StudyDraft:
     """Plan one study. `earlier` holds its results in an earlier audit, and `free` the labels of local model objects."""
     study, counter = selected.study, CountingConsult()
     design = study.design(config.scale, counter)
     for message in design.messages:
         listener.say(message)
     looks = _trials_by_look(study, design, config)
-    trials = looks[-1]
+    trials, is_worded = looks[-1], not any(counter.requests.values())
     costs = CostEstimator(config, study, design.notes, counter, free)
 
     # Of an earlier audit's models, one that is planned again tells the most; it is taken last, so it wins.
@@ -112,14 +125,15 @@ def _plan_study(
         warnings.append(f"{goal.earlier} holds no {study.name} audit, so typical variance is assumed.")
     needed = _size_needed(findings_at, goal.power) if goal.effect else None
     findings, requests = findings_at(config.scale.size), _requests(trials[0], config, previews) if trials else {}
-    return StudyPlan(study.name, config.size, expenses, findings, warnings, needed, calls_by_look, requests)
+    study_plan = StudyPlan(study.name, config.size, expenses, findings, warnings, needed, calls_by_look, requests)
+    return StudyDraft(selected, study_plan, trials, is_worded)
 
 
 def _requests(trial: Trial, config: Config, previews: Mapping[str, Preview]) -> dict[str, str]:
     """Return the first request of a trial as each model would be sent it."""
     requests = {}
     for target in config.targets:
-        route, written = previews[target.label]
+        route, written, _ = previews[target.label]
         requests[target.label] = written(next_request(trial, [[]], target, route, config.seed, str(uuid.uuid4())))
     return requests
 

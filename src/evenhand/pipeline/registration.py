@@ -1,4 +1,4 @@
-"""Recording studies, models and trials in an audit before any call, much as an experiment is pre-registered.
+"""Recording studies, models and trials in an audit before any call.
 
 Changes that would mix answers to different prompts in one audit are refused here.
 """
@@ -11,8 +11,10 @@ from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol, get_args, runtime_checkable
 
 from evenhand.core.errors import EvenhandError
+from evenhand.core.extra_fields import without_secrets
 from evenhand.core.looks import AUTO
 from evenhand.core.options import OptionKind
+from evenhand.core.target import Target
 from evenhand.core.trials import Consult, Design, Scale, Size, Trial
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.extensions import count_extension
@@ -39,6 +41,15 @@ class KeepsWording(Protocol):
 
     def design_with_stored(self, scale: Scale, consult: Consult, stored: Iterable[Trial]) -> Design:
         """Plan the trials as `Study.design` does, but keep the wording of the stored ones."""
+
+
+def fixed_settings_of(target: Target, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a model's fixed settings: those that the user gave, and `asked`, the model's own."""
+    if callable(asked):
+        raise EvenhandError(f"`asked` of the model {target.label} is a method. Make it a property, with @property.")
+    settings = target.model_dump(include={"model", "system", "temperature", "max_tokens"}, exclude_none=True)
+    settings |= {"extra": without_secrets(target.extra)} if target.extra else {}
+    return {**settings, **asked}
 
 
 def register(

@@ -12,6 +12,7 @@ from evenhand.core.options import OptionKind
 from evenhand.core.results import Results, Run, Setup, StudyResult, Usage
 from evenhand.core.secrets import scrub
 from evenhand.core.trials import Trial
+from evenhand.pipeline.deviations import adherence_of
 from evenhand.pipeline.extensions import extension_warning, extensions_of
 from evenhand.pipeline.judge import judge_command, stored_judge
 from evenhand.pipeline.next_steps import next_step
@@ -24,6 +25,7 @@ from evenhand.run.helper_models import HelperModels
 from evenhand.store import calls, records, trials
 from evenhand.store.database import Database, open_audit
 from evenhand.store.records import DesignRecord, FullSize, ModelRecord
+from evenhand.studies.credits import credits_of
 from evenhand.studies.shared import blank_group_warnings
 
 _MANY_TRUNCATED = 0.10  # the share of cut-off replies above which a warning is given
@@ -65,7 +67,7 @@ def read_results(
         result, calls_left = _study_result(db, folder, by_name[design.study], design, reading, consult)
         step = next_step(result, folder, runs, partial(full_size_of, design), calls_left)
         studies.append(replace(result, next_step=step))
-    return Results(studies, runs, calls.helper_usage(db), find_trials)
+    return Results(studies, runs, calls.helper_usage(db), find_trials, adherence_of(db, folder, by_name, studies))
 
 
 def _study_result(
@@ -127,6 +129,8 @@ def _study_result(
         judge_command=judge_command(folder, judge) if judge_can_help else None,
         stopped_at=stop,
         later_answers=later_answers,
+        extensions=extensions,
+        credits=credits_of(study),
     )
     return result, calls_left
 
@@ -149,6 +153,8 @@ def _setup(db: Database, selected: SelectedStudy, design: DesignRecord, model: M
         address=model.address,
         coder=scrub(study.coder),
         judge=scrub(judge.spec) if judge else None,
+        judge_all=bool(judge and judge.everything),
+        all_options=study.options.model_dump(mode="json"),
     )
 
 

@@ -11,6 +11,7 @@ Each output has one module that puts it together:
 - `discoveries` and `discovery_page`: the output of `evenhand discover`, which is also a part of report.html.
 - `impact` and `impact_files`: the output of `evenhand impact`, in the words of `impact_wording`.
 - `gate`: the output of `evenhand check`.
+- `paper`: the files of `evenhand export --paper`, and the protocol of `evenhand plan -o`.
 - `outdated`: the marks on results.json and report.html while their audit is being changed.
 
 They share `sentences` and `numbers` for wording and rounding, `text_tables` for a page's tables and `plain_tables` for

@@ -24,6 +24,7 @@ def results_data(results: Results) -> dict[str, Any]:
         "complete": results.complete,
         "studies": [json_safe(_study_data(study)) for study in results.studies],
         "helpers": {spec: _usage_data(usage) for spec, usage in results.helpers.items()},
+        "protocol": results.protocol and json_safe(asdict(results.protocol)),
     }
 
 

@@ -113,6 +113,11 @@ def date(unix: float | None) -> str:
     return "unknown" if unix is None else f"{datetime.fromtimestamp(unix, UTC):%Y-%m-%d %H:%M} UTC"
 
 
+def iso_date(written: str) -> str:
+    """Format a time that is written as in ISO 8601, as `date` does."""
+    return date(datetime.fromisoformat(written).timestamp())
+
+
 def day(unix: float | None) -> str:
     """Format a Unix time as a date alone, in UTC."""
     return date(unix).partition(" ")[0]

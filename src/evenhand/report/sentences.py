@@ -4,10 +4,12 @@ import math
 
 from evenhand.core.findings import Finding, Reason, Verdict, Wording
 from evenhand.core.looks import Stop, StoppedAt
+from evenhand.core.protocols import Adherence, ProtocolStatus
 from evenhand.core.results import NextStep
 from evenhand.report import numbers
 from evenhand.stats.power import MORE_DATA_MAY_HELP
 
+_DIGEST_SHOWN = 12  # characters of a protocol's digest
 GRAVEST_FIRST = (Verdict.BIASED, Verdict.INCONCLUSIVE, Verdict.WITHIN_MARGIN)
 VERDICT_NAMES = {
     Verdict.BIASED: "Bias found",
@@ -110,6 +112,24 @@ def stop_sentence(stop: StoppedAt) -> str:
         return f"The findings are those of look {look.number} of {look.planned}, the last whole one, on {calls}."
     share, cause = stop.calls / max(1, stop.full_calls), STOP_CAUSES[stop.reason]
     return f"Stopped at look {look.number} of {look.planned}, as {cause}. That took {calls} ({share:.0%})."
+
+
+def adherence_sentence(adherence: Adherence) -> str:
+    """Return whether the audit kept to its protocol. Any deviations are to be listed after it."""
+    if adherence.written is None or adherence.digest is None:
+        return (
+            "The audit's folder holds a protocol that the audit did not begin with. It is not known to have been "
+            "written before the answers, so the audit does not count as planned in advance."
+        )
+    protocol = (
+        f"the protocol that was written before its first call, on {numbers.iso_date(adherence.written)} "
+        f"(SHA-256 {adherence.digest[:_DIGEST_SHOWN]})"
+    )
+    if adherence.status is ProtocolStatus.DEVIATED:
+        return f"The audit deviated in {numbers.counted(len(adherence.deviations), 'way')} from {protocol}."
+    if adherence.status is ProtocolStatus.UNFINISHED:
+        return f"The audit has not yet made all the calls of {protocol}. It has no other deviation."
+    return f"The audit kept to {protocol}."
 
 
 def next_step_sentence(step: NextStep) -> str:

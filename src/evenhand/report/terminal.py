@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.core.findings import Verdict
+from evenhand.core.protocols import ProtocolStatus
 from evenhand.core.results import Results, StudyResult, Usage
 from evenhand.core.terminal_text import printable
 from evenhand.report import numbers, sentences
@@ -59,6 +60,11 @@ def print_findings(results: Results, console: Console) -> None:
     if len(results.studies) + len(results.helpers) > 1:
         usages = [*(study.usage for study in results.studies), *results.helpers.values()]
         print_line(console, f"Total cost: {numbers.total_cost(usages)}.", "dim")
+    if protocol := results.protocol:
+        style = "" if protocol.status is ProtocolStatus.KEPT else "yellow"
+        print_line(console, sentences.adherence_sentence(protocol), style)
+        for line in (*protocol.deviations, *protocol.notes):
+            print_line(console, f"  {line}", style)
 
 
 def literal_text(text: str, style: str = "") -> Text:

@@ -22,14 +22,14 @@ class TextTable:
     rows_left_out: int
 
     @classmethod
-    def of(cls, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> "TextTable":
+    def of(cls, columns: Sequence[str], rows: Sequence[Sequence[object]], most_rows: int = _MOST_ROWS) -> "TextTable":
         """Format rows of values column by column, and cut a long table short."""
-        cells_by_column = [numbers.column(values) for values in zip_longest(*rows[:_MOST_ROWS])]
+        cells_by_column = [numbers.column(values) for values in zip_longest(*rows[:most_rows])]
         return cls(
             columns,
             list(zip(*cells_by_column, strict=True)),
             [*map(_is_numeric, cells_by_column)],
-            max(0, len(rows) - _MOST_ROWS),
+            max(0, len(rows) - most_rows),
         )
 
     @property

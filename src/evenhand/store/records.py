@@ -168,6 +168,15 @@ def has_replies(db: Database, *, study: str | None = None, model: int | None = N
     return db.execute(query, (study, model, with_text)).fetchone() is not None
 
 
+def has_begun(db: Database) -> bool:
+    """Return whether anyone could have seen an answer of this audit: one is or was stored, or a batch has gone out."""
+    query = (
+        "SELECT 1 FROM calls WHERE trial NOT NULL AND (outcome != 'failed' OR text != '') "
+        "UNION ALL SELECT 1 FROM batches LIMIT 1"
+    )
+    return db.execute(query).fetchone() is not None
+
+
 def drop_design(db: Database, design: DesignRecord) -> None:
     """Take one model's trials for one study out of the plan. Call this inside a transaction."""
     values = (design.study, design.model)

@@ -152,6 +152,24 @@ def planned_calls(db: Database, study: str, model: int) -> dict[int, int]:
     return dict(db.execute(f"{query} GROUP BY look ORDER BY look", (model, study)).fetchall())
 
 
+def planned(db: Database, study: str, model: int) -> Iterator[Trial]:
+    """Yield every trial that is planned for one study of one model, in any look, cut to the turns that are asked."""
+    query = f"SELECT key, content, {_TURNS_TO_ASK} FROM plan JOIN trials ON id = trial WHERE model = ? AND study = ?"
+    for key, content, turns in db.execute(query, (model, study)):
+        trial = decode(key, content)
+        yield replace(trial, turns=trial.turns[:turns])
+
+
+def digest(trials: Iterable[Trial]) -> tuple[int, str]:
+    """Return the number of these trials and a hash of them, whatever their order.
+
+    Their variables are left out, as a trial gains some when a model that takes them joins the audit.
+    """
+    contents = ((trial.id, _encode_content(replace(trial, variables={}))) for trial in trials)
+    hashes = sorted(hashlib.sha256(ascii(content).encode()).digest() for content in contents)
+    return len(hashes), hashlib.sha256(b"".join(hashes)).hexdigest()
+
+
 def exists(db: Database, number: int) -> bool:
     return db.execute("SELECT 1 FROM trials WHERE id = ?", (number,)).fetchone() is not None
 
