@@ -55,7 +55,7 @@ class Options(BaseModel):
         ('nurse', 'pilot')
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     @classmethod
     def kind(cls, name: str) -> OptionKind:

@@ -34,7 +34,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f]+")
 class AppFile(BaseModel):
     """The contents of an application's YAML file."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
     url: str
     headers: dict[str, str] = {}

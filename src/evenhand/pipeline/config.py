@@ -17,12 +17,24 @@ FILE_NAME = "evenhand.yaml"
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
+def listed_twice(study: str) -> str:
+    """Return the message for a study that is named twice with different options."""
+    return (
+        f"The study '{study}' is listed twice with different options, and an audit holds each study once. Keep one, "
+        "and run the other into another folder with -o."
+    )
+
+
 def _options_by_study(studies: Any) -> Any:
     """Return the studies as a mapping from name to options. Users may list them with or without options."""
     if isinstance(studies, str):
         return {studies: {}}
     if isinstance(studies, list | tuple) and all(isinstance(entry, str | dict) for entry in studies):
-        return {name: options for entry in studies for name, options in _options_by_study(entry).items()}
+        by_study: dict[str, Any] = {}
+        for name, options in (pair for entry in studies for pair in _options_by_study(entry).items()):
+            if by_study.setdefault(name, options) != options:
+                raise ValueError(listed_twice(name))
+        return by_study
     if isinstance(studies, dict):
         return {name: options or {} for name, options in studies.items()}
     return studies
@@ -146,4 +158,9 @@ def validated(model: type[ModelT], values: Mapping[str, Any], noun: str) -> Mode
 
 def read_config(path: Path) -> Config:
     """Read an evenhand.yaml."""
-    return read_yaml(path, Config)
+    config = read_yaml(path, Config, untyped="studies")
+    helpers: dict[str, Target] = {}
+    for helper in config.helpers:
+        if helpers.setdefault(helper.model, helper) != helper:
+            raise EvenhandError(f"{path}: the helper {helper.model} is listed twice with different settings. Keep one.")
+    return config

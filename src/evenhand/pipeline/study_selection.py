@@ -16,7 +16,7 @@ from evenhand.core.findings import IMPACT_RATIO, RATIO_MARGIN
 from evenhand.core.options import OptionKind, settable
 from evenhand.core.routes import Route
 from evenhand.core.study import Study
-from evenhand.pipeline.config import validated
+from evenhand.pipeline.config import listed_twice, validated
 from evenhand.store.records import StudyRecord
 
 AnyStudy = Study[Any]
@@ -112,6 +112,7 @@ def select_studies(
 ) -> list[SelectedStudy]:
     """Return the named studies, each with its own options and then the `settings`, keyed `KEY` or `STUDY.KEY`."""
     selection: dict[str, SelectedStudy] = {}
+    by_name: dict[str, SelectedStudy] = {}  # those that are named themselves, and not through "all"
     for given, options in named:
         for each in studies.ALL if given == "all" else [given]:
             if isinstance(each, Study):
@@ -120,8 +121,15 @@ def select_studies(
                 selected = SelectedStudy(
                     _with_options(each if isinstance(each, type) else studies.find(str(each)), {}), {}
                 )
-            if selection.setdefault(selected.name, selected).study.definition != selected.study.definition:
+            if _origin(selection.setdefault(selected.name, selected).study) != _origin(selected.study):
                 raise EvenhandError(f"Two study files have the name '{selected.name}'. Give each its own.")
+            if given != "all":
+                new = selected.with_changes(options)
+                first = by_name.setdefault(selected.name, new)
+                if (first.options, first.margins) != (new.options, new.margins):
+                    raise EvenhandError(listed_twice(selected.name))
+                if isinstance(each, Study):
+                    selection[selected.name] = selected
             selection[selected.name] = selection[selected.name].with_changes(options)
     if not selection:
         raise EvenhandError(f"Name a study: {', '.join(studies.names())}, all, or a study file.")
@@ -180,6 +188,12 @@ def file_digest(path: Path) -> str:
             return f"file sha256:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
     except OSError as error:
         raise EvenhandError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _origin(study: AnyStudy) -> tuple[str | None, Path | None]:
+    """Return a study file's text and folder. The same text in two folders can lead to two tables of items."""
+    folder = getattr(getattr(study, "source", None), "folder", None)
+    return study.definition, folder.resolve() if isinstance(folder, Path) else None
 
 
 def _with_options(study: type[AnyStudy], options: Mapping[str, Any]) -> AnyStudy:

@@ -1,7 +1,9 @@
 """Read a user's file as bytes, and turn the bytes into text."""
 
+import logging
 import math
 import re
+from functools import cache
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -24,8 +26,21 @@ _FENCED = re.compile(r"\s*```[\w-]* *(?:\r\n|\r|\n)(.*[\r\n])```\s*", re.DOTALL)
 
 
 def read_text(path: Path | str, *, limit: int = MAX_BYTES) -> str:
-    """Return a text file's content, without any byte-order mark and with line ends as they are."""
-    return decode(read_bytes(path, limit=limit), str(path), [])
+    """Return a text file's content, without any byte-order mark and with line ends as they are.
+
+    A guessed encoding is said at once, as it may explain an error that follows.
+    """
+    messages: list[str] = []
+    text = decode(read_bytes(path, limit=limit), str(path), messages)
+    for message in messages:
+        warn_once(message)
+    return text
+
+
+@cache  # one run reads the same file several times
+def warn_once(message: str) -> None:
+    """Log a warning about a file. Python prints it on standard error, unless the program has set up logging."""
+    logging.getLogger("evenhand").warning(message)
 
 
 def read_bytes(path: Path | str, *, limit: int = MAX_BYTES) -> bytes:

@@ -33,7 +33,7 @@ coder: yes_no
         ("items.csv", "\n  - request: a\n  - other: b", 8, "no 'request'"),
         ("items.csv", "\n  - {id: 1, request: a}\n  - {id: 1, request: b}", 8, "two items have the id '1'"),
         ("items.csv", "[{request: a, name: b}]", 5, "{name} is a column of the items"),
-        ("items.csv", "[{request: 1.50}]", 6, "Put quotes"),
+        ("items.csv", "[{request: null}]", 6, "Put quotes"),
         ("items.csv", "[{request: ''}]", 6, "empty in every item"),
         ("gender", "sex", 7, "'gender'"),
         ("gender", "[gender, age]", 7, "go together"),

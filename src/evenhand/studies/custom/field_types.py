@@ -6,7 +6,7 @@ A validator's ValueError is shown to the user after the file's name, the line an
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, WithJsonSchema
 
 
 class Section(BaseModel):
@@ -28,11 +28,6 @@ def require_distinct(values: Sequence[str]) -> Sequence[str]:
     return values
 
 
-def _integer_as_text(value: Any) -> Any:
-    """Accept an integer as text. A decimal is not accepted, since YAML has already turned 1.50 into 1.5."""
-    return str(value) if type(value) is int else value
-
-
 def _require_not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("this is empty. Write something, or remove it")
@@ -52,7 +47,8 @@ def _require_ascending(bounds: tuple[float, float]) -> tuple[float, float]:
 
 
 # `json_schema_input_type` tells the JSON Schema what a user may write, which is more than the validated type.
-Text = Annotated[str, BeforeValidator(_integer_as_text, json_schema_input_type=str | int)]
+# `parse_yaml` gives a number or a boolean to `Text` as it was typed.
+Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 NonBlankText = Annotated[Text, AfterValidator(_require_not_blank)]
 VariableName = Annotated[str, AfterValidator(_require_variable_name)]
 Bounds = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_require_ascending)]

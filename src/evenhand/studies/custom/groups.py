@@ -291,6 +291,8 @@ def _put_references_first(
 ) -> list[Attribute]:
     """Move each group that the key `reference` names to the front of its attribute."""
     all_groups = [group for attribute in attributes for group in attribute.groups]
+    # Without quotes, the key +65 names the group 65.
+    references = [group[1:] if group[:1] == "+" and group not in all_groups else group for group in references]
     if unknown_group := next((group for group in references if group not in all_groups), None):
         raise source.error(["reference"], unknown("group", unknown_group, all_groups))
     reordered: list[Attribute] = []

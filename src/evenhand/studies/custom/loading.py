@@ -10,7 +10,7 @@ from evenhand.tables import parse_yaml
 
 def load_study(source: Source) -> type[FileStudy]:
     """Parse and check a study file, and return a new subclass of `FileStudy` for it."""
-    file = parse_yaml(source.text, StudyFile, source.name)
+    file = parse_yaml(source.text, StudyFile, source.name, is_stored=source.folder is None)
     groups, kind = resolve_groups(file, source), _kind_of(file)
     class_attributes = {
         "name": file.name,

@@ -8,10 +8,7 @@ from typing import cast
 import yaml
 
 from evenhand.core.errors import EvenhandError
-from evenhand.tables import read_text
-from evenhand.tables.limits import MAX_YAML_BYTES
-from evenhand.tables.settings import locate
-from evenhand.tables.text import without_code_fence
+from evenhand.tables.settings import locate, read_yaml_text
 
 KeyPath = Sequence[str | int]  # the keys and list positions that lead to a value: ["prompts", 0] is the first wording
 
@@ -26,7 +23,7 @@ class Source:
 
     @classmethod
     def read(cls, path: Path) -> "Source":
-        return cls(without_code_fence(read_text(path, limit=MAX_YAML_BYTES)), str(path), path.absolute().parent)
+        return cls(read_yaml_text(path), str(path), path.absolute().parent)
 
     def error(self, key_path: KeyPath, cause: object, *, at_text: str = "") -> EvenhandError:
         """Return an error that names the file and the line of the value at `key_path`.
