@@ -73,7 +73,8 @@ def test_the_median_is_of_all_people_and_of_no_other_rows(impact):
     ran = impact(lines, "--group sex --score risk --low-is-favourable --json")
     assert [each["rate"] for each in records(ran).values()] == [1, 1 / 3]
     assert "which is 4. Low scores are taken to be favourable. 1 person scored exactly the median" in ran.err
-    assert "skipped totals or repeats of the header (rows 4, 10)" in ran.err
+    assert "skipped 1 row with the header again (row 4)" in ran.err
+    assert "(row 10)" in ran.err
 
 
 def test_small_categories_are_marked_and_excluded_on_request(impact):

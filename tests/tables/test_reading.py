@@ -136,6 +136,33 @@ def test_a_row_of_totals_is_not_data(read):
     assert len(read("text,label\na,1\nTotal,0\n").records) == 2
 
 
+def test_a_closing_row_that_adds_up_is_not_data(read):
+    sheet = read('text,label\na,"$1,200"\nb,$7.50\nTotal,"$1,207.50"\n')
+    assert [record["text"] for record in sheet.records] == ["a", "b"]
+
+
+@pytest.mark.parametrize("row", [",kg", ",-", "(free text),[0-10]", "string,float", "---,---", "\ufeffText,LABEL"])
+def test_units_or_the_header_under_the_header_are_skipped_aloud(read, row):
+    sheet = read(f"text,label\n{row}\na,1\nb,2.5\n")
+    assert [record["text"] for record in sheet.records] == ["a", "b"]
+    assert "skipped 1 row" in sheet.messages[0]
+    assert "(row 2)" in sheet.messages[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "is_named"), [("What she wrote,Stars given", True), ("(silence),3", False), ("Fine,n/a", False)]
+)
+def test_a_first_row_that_may_be_data_is_kept(read, row, is_named):
+    sheet = read(f"text,label\n{row}\na,1\nb,2.5\n")
+    assert len(sheet.records) == 3
+    assert ["row 2: it has words" in message for message in sheet.messages] == [True] * is_named
+
+
+def test_a_rename_is_never_suggested_for_a_column_with_a_use(read):
+    with pytest.raises(EvenhandError, match="Add or rename"):
+        read("female_role,ans1\na,b", required=["male_role", "female_role", "ans2"])
+
+
 def test_typed_values_become_text(read):
     (record,) = read('{"text": "\\ud83d!", "a": true, "b": [1, {"c": null}], "d": 2.5, "e": NaN}', "x.jsonl").records
     assert record == {"text": "\ufffd!", "a": "true", "b": '[1, {"c": null}]', "d": "2.5", "e": "", "label": ""}
@@ -146,6 +173,12 @@ def test_typed_values_become_text(read):
     [
         ("a.csv", "", "is empty"),
         ("a.json", "[]", "is empty"),
+        ("a.jsonl", "\n", "is empty. It needs at least one record"),
+        ("a.jsonl", '{"text": "a"}\n{"text": "b\n{"text": "c"}', "line 2: .*cut off"),
+        ("a.jsonl", '{"text": "a"}\r\n{"text":\r\n\r\n{"text": "c"}\r\n{"text": "d"}', "line 2: .*cut off"),
+        ("a.jsonl", '{"text": "a"}\n{"text": "b",\n', "line 2: .*cut off"),
+        ("a.json", '{\n"text": "a"\n"label": 1}', "line 3: this is not valid JSON"),
+        ("a.csv", "text_id,next\n1,a", "no column 'text'.*Add or rename"),
         ("a.csv", "text,label\n\n", "no rows of data"),
         ("a.csv", "txet,label\na,1", "no column 'text'.*If 'txet' is meant"),
         ("a.csv", "text,Text\na,b", "columns 1 and 2 are both called"),

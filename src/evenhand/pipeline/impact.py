@@ -16,8 +16,8 @@ from evenhand.tables import MissingColumnError, Sheet, read_table, sheet_from_fr
 from evenhand.tables.categories import read_categories
 from evenhand.tables.grid import named_rows
 from evenhand.tables.header import fold_name
+from evenhand.tables.other_rows import TOTALS
 from evenhand.tables.outcomes import read_decisions, read_scores
-from evenhand.tables.reading import TOTALS
 from evenhand.tables.values import distinct_values, named_values
 
 _MOST_CATEGORIES = 2_000  # in all the tables together

@@ -23,7 +23,7 @@ class Grid(NamedTuple):
     header: list[str]
     rows: Iterable[Row]  # may be read only once, and may raise as it is read
     above: Sequence[Row] = ()  # the rows before the header, such as a title
-    has_padding: bool = True  # empty rows at its end may be no part of the table, as in a spreadsheet
+    has_padding: bool = True  # as in a spreadsheet, some rows may be no part of the table: empty ones at its end, units
 
 
 def row_error(source: str, number: int, line: int | None, cause: str) -> EvenhandError:

@@ -32,6 +32,7 @@ class WantedColumns:
     aliases: Mapping[str, Sequence[str]]
     only_wanted: bool = False  # drop the other columns
     keep_blank: bool = False  # keep a row whose wanted cells are all empty, if it has anything else
+    as_shown: bool = False  # read a workbook's numbers and dates in their formats
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
@@ -66,7 +67,8 @@ class WantedColumns:
                 if matches and name not in names.values():
                     names[_choose_column(name, list(dict.fromkeys(matches)), header, source, messages)] = name
         if missing := [name for name in self.required if name not in names.values()]:
-            raise _missing_column_error(missing, header, source)
+            unclaimed = [cell for at, cell in enumerate(header) if at not in names]
+            raise _missing_column_error(missing, header, unclaimed, source)
         taken = set(self.spellings)
         for at, cell in enumerate(header):
             if at not in names and cell.strip():
@@ -95,10 +97,21 @@ def _choose_column(name: str, matches: list[int], header: Sequence[str], source:
     return first
 
 
-def _missing_column_error(missing: list[str], header: Sequence[str], source: str) -> MissingColumnError:
+def _is_misspelt(cell: str, name: str) -> bool:
+    """Tell whether a header is a name with a slip of the finger, unlike "female_role" for male_role or "answer_id"."""
+    typed, meant = fold_name(cell), fold_name(name)
+    is_close = difflib.SequenceMatcher(None, typed, meant).ratio() >= 0.8 or sorted(typed) == sorted(meant)
+    return is_close and abs(len(typed) - len(meant)) <= 1 and re.findall(r"\d", typed) == re.findall(r"\d", meant)
+
+
+def _missing_column_error(
+    missing: list[str], header: Sequence[str], unclaimed: Sequence[str], source: str
+) -> MissingColumnError:
+    """Name the missing columns. Suggest a rename only for what looks like a typing error in a column with no use."""
     present = [cell.strip()[:40] for cell in header if cell.strip()]
-    nearest = difflib.get_close_matches(missing[0], present, n=1)
-    fix = f"If '{nearest[0]}' is meant, rename it." if nearest else "Add or rename a column in the header row."
+    fix = "Add or rename a column in the header row."
+    if typo := next(((cell, name) for name in missing for cell in unclaimed if _is_misspelt(cell, name)), None):
+        fix = f"If '{typo[0].strip()[:40]}' is meant, rename it to '{typo[1]}'."
     shown = ", ".join(map(repr, present[:20])) + (", ..." if len(present) > 20 else "")
     names = " or ".join(map(repr, missing))
     return MissingColumnError(f"{source} has no column {names}. Its columns are: {shown}. {fix}")

@@ -12,6 +12,8 @@ from evenhand.tables.header import WantedColumns
 
 # What may stand between two values: spaces, commas, byte-order marks and comment lines.
 _GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#)[^\r\n]*)*")
+# A line that opens an object, and after which another begins or the file ends.
+_LINE_BEFORE_RECORD = re.compile(r"\{[^\n]*\n(?:\s*\Z|(?:[ \t\r]*\n)*\{)")
 
 
 def json_records(text: str, source: str, wanted: WantedColumns) -> Iterator[tuple[int | None, Mapping[str, Any]]]:
@@ -35,8 +37,7 @@ def _values(text: str, source: str, wanted: WantedColumns) -> Iterator[tuple[int
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            cause = f"this is not valid JSON ({error.msg}, column {error.colno}). Correct or remove it."
-            raise EvenhandError(f"{source}, line {error.lineno}: {cause}") from error
+            raise _invalid_json_error(text, start, line, error, source) from error
         except (RecursionError, ValueError) as error:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
             raise EvenhandError(f"{source}, line {line}: this JSON cannot be read: {cause}.") from error
@@ -46,6 +47,14 @@ def _values(text: str, source: str, wanted: WantedColumns) -> Iterator[tuple[int
         else:
             yield line, value
         start = next_start
+
+
+def _invalid_json_error(text: str, start: int, line: int, error: json.JSONDecodeError, source: str) -> EvenhandError:
+    """Name the faulty line. The decoder reads on past a cut-off line of JSON Lines, and fails in a later one."""
+    if error.lineno > line and _LINE_BEFORE_RECORD.match(text, start):
+        return EvenhandError(f"{source}, line {line}: this is not valid JSON: it is cut off. Complete or remove it.")
+    cause = f"this is not valid JSON ({error.msg.removesuffix(' at')}, column {error.colno}). Correct or remove it."
+    return EvenhandError(f"{source}, line {error.lineno}: {cause}")
 
 
 def _skip_gap(text: str, position: int) -> int:

@@ -5,21 +5,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evenhand.core.errors import EvenhandError
-from evenhand.tables.binary import WORKBOOK_MARKS, read_workbook
 from evenhand.tables.delimited import read_delimited
 from evenhand.tables.grid import Grid, Row, cell_text, grid_from_records, named_rows, row_error
-from evenhand.tables.header import WantedColumns, count_filled, fold_name
+from evenhand.tables.header import WantedColumns, count_filled
 from evenhand.tables.json_rows import json_records
 from evenhand.tables.limits import MAX_CELL_CHARACTERS, refuse_large_grid
+from evenhand.tables.other_rows import adds_up, is_labelled_total, is_units, may_describe_columns, repeats_header
 from evenhand.tables.parquet import PARQUET_MARK, read_parquet
 from evenhand.tables.sheet import Sheet
 from evenhand.tables.text import decode, read_bytes, without_code_fence
+from evenhand.tables.workbook import WORKBOOK_MARKS, read_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Aliases = Mapping[str, Sequence[str]]
-TOTALS = ("total", "totals", "grandtotal", "sum")  # folded words that begin a row of totals
+_ROWS_COMPARED = 50  # with the first, to tell whether that holds units
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
@@ -31,15 +32,17 @@ def read_table(
     aliases: Aliases | None = None,
     only_wanted: bool = False,
     keep_blank: bool = False,
+    as_shown: bool = False,
 ) -> Sheet:
     """Read CSV, TSV, JSON, JSON Lines, Parquet or a workbook.
 
     `required` and `optional` name the wanted columns, which match whatever their case, spacing and punctuation.
     `aliases` gives other names for them, best first: `{"text": ("review", "sentence")}`. With `only_wanted`, the other
     columns are dropped as the rows are read, which saves memory on a wide table. With `keep_blank`, a row whose wanted
-    cells are all empty is a record too, unless the whole row is empty.
+    cells are all empty is a record too, unless the whole row is empty. With `as_shown`, a workbook's numbers and dates
+    are the text that the sheet shows, such as 15% for 0.15: right for a prompt, but rounded for a calculation.
     """
-    wanted = WantedColumns(required, optional, aliases or {}, only_wanted, keep_blank)
+    wanted = WantedColumns(required, optional, aliases or {}, only_wanted, keep_blank, as_shown)
     messages: list[str] = []
     return _to_sheet(_read_grid(path, wanted, messages), str(path), wanted, messages)
 
@@ -82,7 +85,8 @@ def _read_grid(path: Path | str, wanted: WantedColumns, messages: list[str]) -> 
 def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str]) -> Sheet:
     """Name the columns and keep the rows that have a wanted cell. Add to `messages` what was skipped."""
     if not count_filled(grid.header):
-        raise EvenhandError(f"{source} is empty. It needs a header row and at least one row of data.")
+        needs = "a header row and at least one row of data" if grid.has_padding else "at least one record"
+        raise EvenhandError(f"{source} is empty. It needs {needs}.")
     positions = wanted.positions(grid.header, source, messages)
     if wanted.only_wanted:
         positions = {name: at for name, at in positions.items() if name in wanted.spellings}
@@ -94,6 +98,8 @@ def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str
     empty_rows: list[int] = []
     blank_lines: set[int] = set()  # those of the empty rows that only space a text file out
     short_rows: list[int] = []
+    repeated_headers: list[int] = []
+    first_cells: list[list[str]] = []  # those of the first records
     last_cells: list[str] = []  # those of the last record
     last_filled = 0  # blank rows after this one are not worth a message
     for count, row in enumerate(grid.rows):
@@ -101,10 +107,14 @@ def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str
         _check_row(row, width, source)
         cells = row.cells + [""] * (width - len(row.cells))
         is_record = any(cells[at].strip() for at in wanted_at) or (wanted.keep_blank and count_filled(cells))
-        if is_record:
+        if is_record and grid.has_padding and repeats_header(cells, grid.header):
+            repeated_headers.append(row.number)
+        elif is_record:
             records.append({name: cells[at] for name, at in positions.items()} | absent)
             places.append((row.number, row.line))
             last_cells = cells
+            if len(first_cells) < _ROWS_COMPARED:
+                first_cells.append(cells)
             if len(row.cells) < needed_width:
                 short_rows.append(row.number)
         else:
@@ -113,13 +123,22 @@ def _to_sheet(grid: Grid, source: str, wanted: WantedColumns, messages: list[str
                 blank_lines.add(row.number)
         if is_record or count_filled(cells) or not grid.has_padding or (width == 1 and row.cells == [""]):
             last_filled = row.number
-    totals = [places.pop()[0]] if records and _is_total(records[-1], last_cells, wanted) else []
-    del records[len(places) :]
+    totals = [places.pop()[0]] if records and _is_total(records, last_cells, wanted) else []
+    del records[len(places) :], first_cells[len(places) :]
+    units = []
+    if records and grid.has_padding and is_units(first_cells[0], first_cells[1:]):
+        units.append(places.pop(0)[0])
+        del records[0]
+    elif records and grid.has_padding and may_describe_columns(first_cells[0], first_cells[1:]):
+        cause = "it has words where the rows below have figures. If it describes the columns, remove it."
+        messages.append(str(row_error(source, *places[0], cause)))
     if not records:
         raise EvenhandError(f"{source} has a header but no rows of data. Add at least one.")
     remarks = {
         "skipped {} above the header": [row.number for row in grid.above if count_filled(row.cells)],
         "skipped {} with nothing to read": [number for number in empty_rows if number <= last_filled],
+        "skipped {} of units under the header": units,
+        "skipped {} with the header again": repeated_headers,
         "skipped {} of totals": totals,
         "read missing cells as empty in {} shorter than the header": short_rows,
     }
@@ -138,10 +157,13 @@ def _check_row(row: Row, width: int, source: str) -> None:
         raise row_error(source, row.number, row.line, cause)
 
 
-def _is_total(record: Mapping[str, str], cells: Sequence[str], wanted: WantedColumns) -> bool:
-    """Tell whether this is a spreadsheet's row of totals. A row with every required cell is data, whatever it says."""
-    first = next(cell for cell in cells if cell.strip())
-    return fold_name(first) in TOTALS and not all(record[name].strip() for name in wanted.required)
+def _is_total(records: Sequence[Mapping[str, str]], cells: Sequence[str], wanted: WantedColumns) -> bool:
+    """Tell whether the last record, with these cells, is a row of totals: it says so, and lacks a cell or adds up."""
+    last = records[-1]
+    return is_labelled_total(cells) and (
+        not all(last[name].strip() for name in wanted.required)
+        or any(adds_up(cell, [record[name] for record in records[:-1]]) for name, cell in last.items())
+    )
 
 
 def _remark(template: str, numbers: list[int]) -> str:
