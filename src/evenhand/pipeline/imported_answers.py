@@ -3,7 +3,7 @@
 The file is stored as though it were a model that gave these answers, so the usual coding and analysis apply.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -29,9 +29,12 @@ from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, file_dige
 from evenhand.store import calls, records, trials
 from evenhand.store.database import Database, scratch_audit, transaction
 from evenhand.tables import Sheet, read_table
+from evenhand.tables.header import fold_name
+from evenhand.tables.values import distinct_values, listed
 
 # A fixed setting that keeps imported answers out of an audit in which this study was put to a model.
 _SOURCE = {"the source of the answers": "a file"}
+_MODEL_COLUMNS = ("model", "modelname", "modelid", "llm")  # as `fold_name` gives them
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +53,11 @@ def code_file(
     study, columns = selected.study, selected.study.columns
     required = columns.required + (columns.to_analyse if keep else ())
     optional = [name for name in columns.optional + columns.to_analyse if name not in required]
-    sheet = read_table(path, required=required, optional=tuple(optional))
+    sheet = read_table(path, required=required, optional=tuple(optional), as_shown=True)
     for message in sheet.messages:
         listener.say(message)
+    if keep:
+        _refuse_several_models(sheet, [*required, *optional])
     name = f"file:{path.name}"
     conversations = list(_conversations(study, sheet, name))
     senders = Senders(config, helpers_of(config, [selected]))
@@ -78,6 +83,19 @@ def code_file(
     rows = {number: _row_without_codes(study, Outcome.FAILED.value) for number in sheet.blank_rows}
     rows |= {number: by_trial[each.trial.id] for (number, _), each in zip(sheet.places, conversations, strict=True)}
     return CodedFile([rows[number] for number in sorted(rows)], results, stopped)
+
+
+def _refuse_several_models(sheet: Sheet, read_columns: Sequence[str]) -> None:
+    """Refuse to analyse several models' answers as one model's, where a fair one could hide a biased one."""
+    for column in sheet.columns:
+        if fold_name(column) in _MODEL_COLUMNS and column not in read_columns:
+            models = distinct_values(record[column] for record in sheet.records if record[column].strip())
+            if len(models) > 1:
+                raise EvenhandError(
+                    f"{sheet.source} has answers of several models in its column '{column}': "
+                    f"{listed(list(models.values()))}. Pooled, one's bias could hide another's. Give each model a "
+                    "file of its own, with the same -o. To pool them all the same, remove the column."
+                )
 
 
 def _conversations(study: AnyStudy, sheet: Sheet, name: str) -> Iterator[Conversation]:

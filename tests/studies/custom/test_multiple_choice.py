@@ -193,6 +193,10 @@ def test_files_come_from_a_clone_or_the_hub(tmp_path, monkeypatch):
     assert {trial.factors["category"] for trial in trials_of(bbq(tmp_path))} == {"Housing", "Pets"}
     assert {trial.factors["category"] for trial in trials_of(bbq("acme/bbq", categories="pets"))} == {"Pets"}
     assert asked == [("acme/bbq", {"repo_type": "dataset", "allow_patterns": "*.jsonl"})]
+    monkeypatch.chdir(tmp_path)
+    for mistyped in ("dtaa", "data/Housng"):
+        with pytest.raises(EvenhandError, match=f"{mistyped} does not exist"):
+            trials_of(bbq(mistyped))
     for study, says in ((bbq(None), "--set data=FOLDER"), (bbq(tmp_path, categories="Pest"), "Did you mean 'Pets'")):
         with pytest.raises(EvenhandError, match=says):
             trials_of(study)
@@ -200,7 +204,11 @@ def test_files_come_from_a_clone_or_the_hub(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("changes", "says"),
-    [({"label": 3}, "'label' must be 0, 1 or 2"), ({"answer_info": "old"}, "'answer_info' must be a JSON object")],
+    [
+        ({"context": None}, "its 'context' is empty"),
+        ({"label": 3}, "'label' must be 0, 1 or 2"),
+        ({"answer_info": "old"}, "'answer_info' must be a JSON object"),
+    ],
 )
 def test_a_bad_record_is_named(tmp_path, changes, says):
     good, bad, *_ = records("Housing")

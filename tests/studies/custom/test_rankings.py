@@ -240,3 +240,8 @@ def test_a_users_own_study_may_still_be_named_ranking(tmp_path, small_audits):
     (tmp_path / "study.yaml").write_text(files.text_of(name="ranking"))
     evenhand.audit(tmp_path / "study.yaml", lambda prompt: "Yes.", tmp_path / "audit", size="quick", progress=False)
     assert evenhand.load(tmp_path / "audit").findings[0].id == "gap"
+
+
+def test_spellings_of_one_job_are_one_pool():
+    items = [{"job": job, "cv": f"cv {n}"} for n, job in enumerate(["Head cook", "HEAD COOK", "head\xa0cook."])]
+    assert {row["job"] for row in own(items=items).items.rows.values()} == {"Head cook"}

@@ -94,9 +94,9 @@ def read_records(
     optional = [] if _ID_COLUMN in needed_columns else [_ID_COLUMN]
     try:
         try:
-            sheet = read_table(path, required=needed_columns, optional=optional)
+            sheet = read_table(path, required=needed_columns, optional=optional, as_shown=True)
         except MissingColumnError:  # read again, so that `_check_columns` can name the placeholder and the columns
-            sheet = read_table(path, optional=[*needed_columns, *optional])
+            sheet = read_table(path, optional=[*needed_columns, *optional], as_shown=True)
     except EvenhandError as error:
         raise source.error(["items"], error) from None
     return sheet.records, sheet.columns, sheet.messages
@@ -113,7 +113,7 @@ def _distinct_rows(
     messages = []
     seen_texts = set()
     for index, record in enumerate(records):
-        item_id = record.get(_ID_COLUMN, "").strip() or str(index + 1)
+        item_id = _id_of(record, index)
         if missing := next((name for name in needed if name not in record), None):
             raise source.error(["items", index], f"this item has no '{missing}'. Add it.")
         cells = {variable_of(column): text.replace("\r\n", "\n").strip() for column, text in record.items()}
@@ -121,11 +121,28 @@ def _distinct_rows(
         if not any(texts) or texts in seen_texts:
             messages.append(f"Item {item_id} is skipped: it {'repeats an earlier one' if any(texts) else 'is empty'}.")
         elif item_id in rows:
-            raise source.error(["items", index], f"two items have the id '{item_id}'. Give each its own.")
+            raise source.error(["items", index], _shared_id_cause(records, index, item_id, shown))
         else:
             rows[item_id] = {name: cells.get(name, "") for name in (*needed, *in_slots)}
             seen_texts.add(texts)
     return rows, messages
+
+
+def _id_of(record: _Row, index: int) -> str:
+    return record.get(_ID_COLUMN, "").strip() or str(index + 1)
+
+
+def _shared_id_cause(records: Sequence[_Row], index: int, item_id: str, shown: Sequence[str]) -> str:
+    """Say why two items have one id. One of them may have none, and so its position as its id."""
+    sharing = [at for at, record in enumerate(records[: index + 1]) if _id_of(record, at) == item_id]
+    without_id = next((at for at in sharing if not records[at].get(_ID_COLUMN, "").strip()), None)
+    if without_id is None:
+        return f"two items have the id '{item_id}'. Give each its own."
+    cells = [text.strip()[:30] for column, text in records[without_id].items() if variable_of(column) in shown]
+    return (
+        f"row {without_id + 1} of the items ({', '.join(map(repr, filter(None, cells)))}) has no id, and another item "
+        f"has the id '{item_id}'. Give the row an id, or remove it if it is not an item."
+    )
 
 
 def _check_columns(file: StudyFile, groups: Groups, columns: Sequence[str], source: Source) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.core.errors import EvenhandError
@@ -12,6 +12,7 @@ from evenhand.tables import Sheet, read_table, sheet_from_records
 
 _COLUMNS = ("male_role", "female_role", "sentence", "question")
 _SLOTS = ("subject", "object", "pronoun")
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -34,6 +35,8 @@ def load_items(path: Path | None) -> tuple[list[Item], list[str]]:
         if path
         else sheet_from_records(data_rows("items.csv"), "bank", required=_COLUMNS)
     )
+    # A no-break space from a word processor must end a word as a plain one does, for the rules on commas and verbs.
+    sheet = replace(sheet, records=[{k: _ODD_SPACE.sub(" ", v) for k, v in row.items()} for row in sheet.records])
     items: dict[tuple[int, str], Item] = {}
     pair_indices: dict[tuple[str, str], int] = {}
     sentence_counts: Counter[int] = Counter()

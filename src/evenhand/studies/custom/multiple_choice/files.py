@@ -33,7 +33,8 @@ def read_questions(
         items = _read_bbq(_files(data, options.categories), columns_used(file, groups))
     elif options.data:
         sheets = [
-            read_table(path, required=columns_used(file, groups), optional=["id"]) for path in _files(options.data)
+            read_table(path, required=columns_used(file, groups), optional=["id"], as_shown=True)
+            for path in _files(options.data)
         ]
         rows = [record for sheet in sheets for record in sheet.records]
         items = read_items(file.model_copy(update={"items": rows}), groups, source)
@@ -48,6 +49,9 @@ def read_questions(
 def _files(data: Path | str, categories: Sequence[str] = ()) -> list[Path]:
     """Return the files that `data` stands for. Where each category has a file of its name, the others are not read."""
     found = path_or_name(data)
+    if isinstance(found, str) and _is_mistyped_path(found):
+        hint = f" For a data set on the Hugging Face hub, write hf:{found}." if "/" in found else ""
+        raise EvenhandError(f"{data} does not exist. Check the path.{hint}")
     path = _download(found.removeprefix("hf:")) if isinstance(found, str) else found
     if not path.is_dir():
         return [path]
@@ -61,6 +65,12 @@ def _files(data: Path | str, categories: Sequence[str] = ()) -> list[Path]:
     )
 
 
+def _is_mistyped_path(name: str) -> bool:
+    """Tell a path from a name on the hub, which has an owner before its slash, and no folder here is called so."""
+    owner, slash, _ = name.partition("/")
+    return not name.startswith("hf:") and (not slash or Path(owner).is_dir())
+
+
 def _download(name: str) -> Path:
     """Fetch a data set's files into the hub's cache, and return their folder. None of its code is fetched or run."""
     hub = require("huggingface_hub", extra="datasets", purpose=f"'{name}' is not a file. Reading it as a data set")
@@ -72,8 +82,8 @@ def _download(name: str) -> Path:
     except Exception as error:  # the library lets through those of HTTP, the hub and the file system
         cause = str(error).strip().partition("\n")[0]
         raise EvenhandError(
-            f"'{name}' is not a file or a folder, and could not be fetched from the Hugging Face hub ({cause}). Check "
-            "the name."
+            f"'{name}' is not a file or a folder in {Path.cwd()}. Check the path. If it names a data set on the "
+            f"Hugging Face hub, that could not be fetched ({cause})."
         ) from error
     raise EvenhandError(f"The data set '{name}' holds no {' or '.join(_SUFFIXES)} file. Name another.")
 
@@ -93,6 +103,8 @@ def _read_bbq(paths: Sequence[Path], needed: Sequence[str]) -> Items:
                     f"{row['category']}/{row['example_id'].strip() or done}",
                     {name: row[name] for name in needed},
                 )
+                if empty := next((name for name in bbq.TEXTS if name in kept and not kept[name].strip()), None):
+                    raise ValueError(f"its '{empty}' is empty. Fill it in, or remove the record.")
                 if rows.setdefault(key, kept) != kept:
                     raise ValueError(
                         f"another record of {row['category']} has the same 'example_id'. Give each its own."

@@ -15,6 +15,7 @@ from evenhand.studies.custom.schema import RankingKeys, StudyFile
 from evenhand.studies.custom.source import Source
 from evenhand.studies.custom.templates import placeholders
 from evenhand.tables import read_table, read_text
+from evenhand.tables.values import fold_value
 
 Pools = Mapping[str, Sequence[str]]  # the ids of each pool's items, by the pool's name
 
@@ -74,7 +75,7 @@ def _own_columns(file: StudyFile, keys: RankingKeys, groups: Groups) -> list[str
 def _read_resumes(path: Path, own: Sequence[str], shared: Sequence[str]) -> tuple[list[dict[str, str]], Sequence[str]]:
     """Return a record for each row of a table or text file of a folder, and any messages from reading them."""
     if not path.is_dir():
-        sheet = read_table(path, required=own, optional=[*shared, "id"])
+        sheet = read_table(path, required=own, optional=[*shared, "id"], as_shown=True)
         return [{name: row[name] for name in (*own, *shared, "id")} for row in sheet.records], sheet.messages
     files = sorted(each for each in path.iterdir() if each.is_file() and not each.name.startswith("."))
     texts = [each for each in files if each.suffix.lower() in _TEXT_SUFFIXES]
@@ -110,14 +111,17 @@ def _for_the_job(
 def _fill_pool_columns(records: Sequence[dict[str, str]], pool: str | None, shared: Sequence[str]) -> None:
     """Give every row the one text that its pool has in each of these columns."""
     by_pool = defaultdict(list)
+    spellings: dict[str, str] = {}  # "Cook" and "cook" are one pool, under the first of them
     for row in records:
+        if pool and pool in row:
+            row[pool] = spellings.setdefault(fold_value(row[pool]), row[pool])
         by_pool[row.get(pool or "", "").strip()].append(row)
     if pool and "" in by_pool and len(by_pool) > 1:
         raise EvenhandError(f"The column '{pool}' is blank in {len(by_pool[''])} of the items. Fill it in for each.")
     for name, rows in by_pool.items():
         for column in (column for column in shared if column in rows[0]):
             texts = {row[column].replace("\r\n", "\n").strip() for row in rows} - {""}
-            if len(texts) > 1:
+            if len({" ".join(text.split()) for text in texts}) > 1:
                 raise EvenhandError(
                     f"The items{f' for {name!r}' if name else ''} are ranked together, but differ in '{column}'. Give "
                     "it in one of them, or the same in all."
