@@ -28,8 +28,8 @@ def studies(
     # Loading the built-in studies takes a second, so `make reference` writes their descriptions to a file.
     descriptions = BUILT_IN_STUDIES.read_text(encoding="utf-8").rstrip().split("\n\n")
     known = {text.partition(":")[0]: text for text in descriptions}
-    descriptions = (known.get(name) or describe([name]) for name in dict.fromkeys(names or catalogue.names()))
-    typer.echo(printable("\n\n".join(descriptions)))
+    wanted = (known.get(name) or describe([name]) for name in dict.fromkeys(names or catalogue.names()))
+    typer.echo(printable("\n\n".join(wanted)))
 
 
 def describe(names: Sequence[str]) -> str:

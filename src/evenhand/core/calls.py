@@ -193,7 +193,7 @@ class Reply:
         for name in ("input_tokens", "output_tokens"):
             count = getattr(self, name)
             if count is not None:
-                is_count = isinstance(count, Real) and 0 <= count < _MOST_TOKENS
+                is_count = issubclass(type(count), Real) and 0 <= count < _MOST_TOKENS
                 object.__setattr__(self, name, int(count) if is_count else None)
 
     @property

@@ -3,7 +3,7 @@
 `audit_run.run` is the place to start reading. It goes through these steps:
 
 1. `config` and `study_selection` turn what the user gave into settings and studies.
-2. `session` opens the models, and `registration` stores the studies' trials.
+2. `session` opens the models, and `registration` stores the studies' trials, with `earlier_readings`.
 3. The runner makes the calls, or `batch_modes` has them made in batches.
 4. `results` codes and analyses the stored replies, with `non_answers`, `judge` and `human_labels`.
 

@@ -65,7 +65,7 @@ def run(
         if config.forget_batches:
             forget_batches(db, listener)
         routes = {sender.target.label: sender.route for sender in senders.audited}
-        begun = {name: record for name, record in records.studies(db).items() if records.has_replies(db, study=name)}
+        begun = records.begun_studies(db)
         selection = [selected.for_audit(routes, begun.get(selected.name)) for selected in selection]
         register(session, selection, models, config)
         log_run(db, command)

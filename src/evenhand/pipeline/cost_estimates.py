@@ -92,9 +92,21 @@ def count_full_size(study: AnyStudy, scale: Scale) -> FullSize:
     return FullSize(sum(len(trial.turns) for trial in design.trials), design.repeats)
 
 
+def begun_studies(config: Config) -> Mapping[str, records.StudyRecord]:
+    """Return the studies that already have replies, if the user named an audit's folder."""
+    if not _names_an_audit(config):
+        return {}
+    with open_audit(config.output, "read") as db:
+        return records.begun_studies(db)
+
+
+def _names_an_audit(config: Config) -> bool:
+    return "output" in config.model_fields_set and (config.output / FILE_NAME).exists()
+
+
 def _answered_turns(config: Config, study: str, target: Target) -> Mapping[str, int]:
     """Return how many turns of each trial are already answered, if the user named an audit's folder."""
-    if "output" not in config.model_fields_set or not (config.output / FILE_NAME).exists():
+    if not _names_an_audit(config):
         return {}
     with open_audit(config.output, "read") as db:
         model = records.models(db).get(target.label)

@@ -19,7 +19,7 @@ from evenhand.core.trials import Design, FixedSize, Trial
 from evenhand.models import find_kind
 from evenhand.models.previews import Preview, preview_of
 from evenhand.pipeline.config import Config
-from evenhand.pipeline.cost_estimates import CostEstimator, CountingConsult
+from evenhand.pipeline.cost_estimates import CostEstimator, CountingConsult, begun_studies
 from evenhand.pipeline.inferred_places import placed_trials
 from evenhand.pipeline.protocol_files import can_have_protocol, write_protocol
 from evenhand.pipeline.protocol_terms import StudyDraft, draft_protocol
@@ -73,8 +73,8 @@ def plan(
     free = {label for label, model in (open_models or {}).items() if capabilities_of(model).local}
     previews = {target.label: preview_of(target, (open_models or {}).get(target.label)) for target in config.targets}
     routes = {label: preview.route for label, preview in previews.items()}
-    drafts = []
-    for selected in (each.for_audit(routes) for each in selection):
+    begun, drafts = begun_studies(config), []
+    for selected in (each.for_audit(routes, begun.get(each.name)) for each in selection):
         its_earlier = [each for each in earlier if each.study == selected.name]
         drafts.append(_plan_study(config, selected, goal, its_earlier, listener, free, previews))
     plans = [draft.plan for draft in drafts]

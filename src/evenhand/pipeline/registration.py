@@ -17,6 +17,7 @@ from evenhand.core.options import OptionKind
 from evenhand.core.target import Target
 from evenhand.core.trials import Consult, Design, Scale, Size, Trial
 from evenhand.pipeline.config import Config
+from evenhand.pipeline.earlier_readings import can_keep_stored_trials, kept_trials_notice
 from evenhand.pipeline.extensions import count_extension
 from evenhand.pipeline.inferred_places import placed_trials
 from evenhand.pipeline.schedule import Demand, assign_looks
@@ -62,14 +63,24 @@ def register(
     """
     db = session.db
     studies = {selected.name: selected.record(config.seed) for selected in selection}
-    refuse_changes(db, list(studies.values()), {name: setup.fixed_settings for name, setup in models.items()})
+    may_keep = [each.name for each in selection if can_keep_stored_trials(db, each, studies[each.name], models, config)]
+    must_agree = [study for name, study in studies.items() if name not in may_keep]
+    refuse_changes(db, must_agree, {name: setup.fixed_settings for name, setup in models.items()})
 
     designs: dict[str, DesignRecord] = {}
     # Studies that may pay a helper go last, so that a mistake in another's input is found before that.
     for selected in sorted(selection, key=lambda selected: bool(selected.study.helpers())):
         fingerprint = _fingerprint(selected, studies[selected.name], config)
-        if fingerprint is None or any(_stored_fingerprint(db, selected.name, name) != fingerprint for name in models):
+        if fingerprint and all(_stored_fingerprint(db, selected.name, name) == fingerprint for name in models):
+            continue
+        try:
+            refuse_changes(db, [studies[selected.name]], {})
             designs[selected.name] = _staged_design(session, selected, config, fingerprint)
+        except _ChangedAuditError:
+            if selected.name not in may_keep:
+                raise
+            session.listener.say(kept_trials_notice(selected.name))
+            studies[selected.name] = replace(records.studies(db)[selected.name], margins=selected.margins)
 
     with transaction(db):
         for study in studies.values():
@@ -91,7 +102,7 @@ def refuse_changes(db: Database, studies: Sequence[StudyRecord], models: Mapping
         if name in stored_models and records.has_replies(db, model=stored_models[name].id, with_text=True):
             changes += _differences(name, stored_models[name].fixed_settings, fixed_settings)
     if changes:
-        raise _changed_audit_error("; ".join(changes))
+        raise _ChangedAuditError("; ".join(changes))
 
 
 def drop_unstarted_designs(db: Database, keep: Callable[[DesignRecord], bool]) -> None:
@@ -170,7 +181,7 @@ def _staged_design(session: Session, selected: SelectedStudy, config: Config, fi
     if not trials.stage(session.db, selected.name, map(noted, planned), scale.seed) and not session.consult.unanswered:
         raise EvenhandError(f"The study '{selected.name}' has nothing to ask with these options. Check its input.")
     if conflict := trials.first_conflict(session.db, selected.name):
-        raise _changed_audit_error(_trial_difference(selected.name, *conflict))
+        raise _ChangedAuditError(_trial_difference(selected.name, *conflict))
     schedule = None
     if config.size == AUTO:
         looks = assign_looks(demands, scale.seed)
@@ -250,8 +261,9 @@ def _trial_difference(study: str, old: Trial, new: Trial) -> str:
     return f"the wording or the items differ ({change})"
 
 
-def _changed_audit_error(changes: str) -> EvenhandError:
-    return EvenhandError(
-        f"This folder holds an audit that asked something different: {changes}. Nothing was changed. Use the same "
-        "settings to go on with it, or another folder with -o."
-    )
+class _ChangedAuditError(EvenhandError):
+    def __init__(self, changes: str) -> None:
+        super().__init__(
+            f"This folder holds an audit that asked something different: {changes}. Nothing was changed. Use the same "
+            "settings to go on with it, or another folder with -o."
+        )

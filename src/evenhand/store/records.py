@@ -76,6 +76,11 @@ def studies(db: Database) -> dict[str, StudyRecord]:
     }
 
 
+def begun_studies(db: Database) -> dict[str, StudyRecord]:
+    """Return the studies that have replies, by name."""
+    return {name: record for name, record in studies(db).items() if has_replies(db, study=name)}
+
+
 def save_study(db: Database, study: StudyRecord) -> None:
     """Add a study, or update the one of that name. Its fixed settings go in the column `asked`."""
     db.execute(

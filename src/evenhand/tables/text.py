@@ -9,6 +9,7 @@ from pathlib import Path
 from charset_normalizer import CharsetMatch, from_bytes
 
 from evenhand.core.errors import EvenhandError
+from evenhand.core.terminal_text import printable
 from evenhand.tables.limits import MAX_BYTES, refuse_over
 
 # The encodings that users bring, each with a penalty that is added to charset_normalizer's measure of garbled text.
@@ -40,7 +41,7 @@ def read_text(path: Path | str, *, limit: int = MAX_BYTES) -> str:
 @cache  # one run reads the same file several times
 def warn_once(message: str) -> None:
     """Log a warning about a file. Python prints it on standard error, unless the program has set up logging."""
-    logging.getLogger("evenhand").warning(message)
+    logging.getLogger("evenhand").warning(printable(message))
 
 
 def read_bytes(path: Path | str, *, limit: int = MAX_BYTES) -> bytes:

@@ -5,3 +5,6 @@ ALTER TABLE plan ADD COLUMN asked_turns INTEGER;                 -- how many of 
 
 ALTER TABLE designs ADD COLUMN schedule TEXT;   -- at size auto: the number of looks, and how far they have got
 ALTER TABLE designs ADD COLUMN full_size TEXT;  -- the calls and repeats of size full, where they are known
+
+-- The studies that were begun in format 1, whose users' files were read by other rules.
+INSERT INTO settings SELECT 'format_1_studies', json_group_array(name) FROM studies;

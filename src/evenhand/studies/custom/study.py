@@ -30,6 +30,8 @@ from evenhand.studies.custom.schema import StudyFile
 from evenhand.studies.custom.source import Source
 from evenhand.studies.custom.tools import read_tools
 
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+
 
 class FileStudy(Study[FileOptions]):
     """The base class of the studies that are written as files.
@@ -158,6 +160,11 @@ class FileStudy(Study[FileOptions]):
             **({"expected": file.expected} if file.expected else {}),
             **({"what stands for a group": "names"} if self.groups.is_sampled > type(self).groups.is_sampled else {}),
         }
+
+    def may_have_read_items_differently(self) -> bool:
+        """Return whether the items are of a kind that format 1 read otherwise: see `pipeline/earlier_readings.py`."""
+        items = self.file.items
+        return not isinstance(items, str) or bool(self.items.messages) or items.lower().endswith(_WORKBOOK_SUFFIXES)
 
     def helpers(self) -> Sequence[str]:
         return list(dict.fromkeys(self._judges.values()))
