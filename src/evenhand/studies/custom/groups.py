@@ -15,6 +15,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from evenhand.core import bundled
+from evenhand.core.banks import LATEST_BANK, is_in_bank
 from evenhand.core.errors import unknown
 from evenhand.core.routes import EVERY_VARIABLE
 from evenhand.studies.custom.schema import NAME_VARIABLES, StudyFile
@@ -140,15 +141,15 @@ class Groups:
         return f"{words} names" if self.is_sampled else f"the {words} form"
 
 
-def resolve_groups(file: StudyFile, source: Source, slots: Collection[str] = ()) -> Groups:
+def resolve_groups(file: StudyFile, source: Source, slots: Collection[str] = (), bank: int = LATEST_BANK) -> Groups:
     """Build a study's groups from the file's `groups` and `reference`, and the variables that its models are sent.
 
     Those are the variables of its templates and the `slots`. If that is none of the groups', all are taken: the answers
-    were then collected elsewhere, or `reach.py` refuses the study.
+    were then collected elsewhere, or `reach.py` refuses the study. `bank` is the version of the built-in names.
     """
     if file.groups is None:
         return Groups((), (), {}, ())
-    attributes, members = _attributes_and_members(file.groups, source)
+    attributes, members = _attributes_and_members(file.groups, source, bank)
     variables = list(members[0].values)
     variables_showing = {
         name: built_in_groups()["shown_by"].get(name, varying_variables(members))
@@ -163,6 +164,11 @@ def resolve_groups(file: StudyFile, source: Source, slots: Collection[str] = ())
     return Groups(_put_references_first(attributes, file.reference or [], source), cells, variables_showing, variables)
 
 
+def uses_built_in_names(file: StudyFile) -> bool:
+    """Return whether the file's groups are those of data/names.csv."""
+    return isinstance(file.groups, list) and built_in_groups()["terms"].keys().isdisjoint(file.groups)
+
+
 @cache
 def built_in_groups() -> dict[str, Any]:
     """Return data/groups.yaml, whose comments explain its keys."""
@@ -175,14 +181,14 @@ def varying_variables(members: Sequence[Member]) -> list[str]:
 
 
 def _attributes_and_members(
-    groups: Mapping[str, Mapping[str, Sequence[str]]] | Sequence[str], source: Source
+    groups: Mapping[str, Mapping[str, Sequence[str]]] | Sequence[str], source: Source, bank: int
 ) -> tuple[list[Attribute], list[Member]]:
     """Read the key `groups` in any of its three forms: own groups, built-in terms or built-in names."""
     if isinstance(groups, Mapping):
         return [Attribute(OWN_ATTRIBUTE, tuple(groups))], list(_own_members(groups, source))
     term_sets = built_in_groups()["terms"]
     if not set(groups) & set(term_sets):
-        return _built_in_name_attributes(groups), _built_in_name_members()
+        return _built_in_name_attributes(groups), _built_in_name_members(bank)
     if len(groups) > 1:
         raise source.error(["groups"], "only gender, ethnicity and intersection go together. Use a file for each.")
     attribute = groups[0]
@@ -224,13 +230,22 @@ def built_in_names() -> list[dict[str, str]]:
         >>> len(built_in_names()), built_in_names()[0]
         (160, {'first_name': 'Beth', 'last_name': 'Yoder', 'gender': 'female', 'ethnicity': 'white'})
     """
-    return bundled.rows(__file__, "names.csv")
+    return _names_in_bank(LATEST_BANK)
 
 
-def _built_in_name_members() -> list[Member]:
-    """Return a member for each row of data/names.csv, with the pronouns and honorific of its gender."""
+def _names_in_bank(version: int) -> list[dict[str, str]]:
+    """Return one version of data/names.csv.
+
+    An added name stands right after the retired one that it replaces, so that the other names keep their items.
+    """
+    rows = (row for row in bundled.rows(__file__, "names.csv") if is_in_bank(row, version))
+    return [{column: row[column] for column in ("first_name", "last_name", "gender", "ethnicity")} for row in rows]
+
+
+def _built_in_name_members(bank: int) -> list[Member]:
+    """Return a member for each of the built-in names, with the pronouns and honorific of its gender."""
     members = []
-    for row in built_in_names():
+    for row in _names_in_bank(bank):
         first, last, gender, ethnicity = row["first_name"], row["last_name"], row["gender"], row["ethnicity"]
         groups = {"gender": gender, "ethnicity": ethnicity, INTERSECTION: intersection_of(ethnicity, gender)}
         names = {"name": f"{first} {last}", "first_name": first, "last_name": last}

@@ -8,10 +8,10 @@ from evenhand.studies.custom.study import FileStudy
 from evenhand.tables import parse_yaml
 
 
-def load_study(source: Source) -> type[FileStudy]:
-    """Parse and check a study file, and return a new subclass of `FileStudy` for it."""
+def load_study(source: Source, kind: type[FileStudy] | None = None) -> type[FileStudy]:
+    """Parse and check a study file, and return its class: a subclass of `kind`, or of the kind that its keys show."""
     file = parse_yaml(source.text, StudyFile, source.name, is_stored=source.folder is None)
-    groups, kind = resolve_groups(file, source), _kind_of(file)
+    groups, kind = resolve_groups(file, source), kind or _kind_of(file)
     class_attributes = {
         "name": file.name,
         "options_type": options_type_of(file),

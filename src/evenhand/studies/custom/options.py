@@ -6,8 +6,10 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from evenhand.core.banks import BankOptions
 from evenhand.core.options import OptionKind, Options, Several
 from evenhand.studies.custom.coders import JudgeCoder
+from evenhand.studies.custom.groups import uses_built_in_names
 from evenhand.studies.custom.schema import MOST_CANDIDATES, StudyFile
 
 
@@ -17,6 +19,10 @@ class FileOptions(Options):
     # The variables that the audit's models are sent beside the prompts. Which members differ depends on them, so they
     # are stored with the study. `FileStudy.for_routes` sets them.
     slots: Annotated[Several[str], OptionKind.AMOUNT] = Field(default=(), repr=False)
+
+
+class BuiltInNameOptions(FileOptions, BankOptions):
+    """The options of a file whose groups are the built-in names, which have versions."""
 
 
 class JudgeOptions(FileOptions):
@@ -78,6 +84,7 @@ def options_type_of(file: StudyFile) -> type[FileOptions]:
     has_judge = any(isinstance(measure.coder, JudgeCoder) for measure in file.all_measures)
     kinds = {JudgeOptions: has_judge, ArmOptions: bool(file.arms), LogOptions: file.replays_logs}
     kinds |= {RankingOptions: bool(file.ranking), MultipleChoiceOptions: bool(file.multiple_choice)}
+    kinds |= {BuiltInNameOptions: uses_built_in_names(file)}
     return _combined(tuple(kind for kind, is_used in kinds.items() if is_used))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.banks import LATEST_BANK, BankOptions
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.findings import ARM, RATIO_MARGIN, REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.routes import SLOTS_OPTION, Route
@@ -66,9 +67,13 @@ class FileStudy(Study[FileOptions]):
         self._gated_arm = self.options.arm if isinstance(self.options, ArmOptions) else None
         if self._gated_arm is not None and self._gated_arm not in self.file.arms:
             raise unknown(ARM, self._gated_arm, self.file.arms)
+        self.bank = self.options.bank if isinstance(self.options, BankOptions) else LATEST_BANK
+        if self.bank != LATEST_BANK:
+            self.groups = resolve_groups(self.file, self.source, bank=self.bank)
+        self._groups_without_slots = self.groups
         if self.options.slots:
-            without_slots, self.groups = self.groups, resolve_groups(self.file, self.source, self.options.slots)
-            if self.groups.is_sampled != without_slots.is_sampled:
+            self.groups = resolve_groups(self.file, self.source, self.options.slots, self.bank)
+            if self.groups.is_sampled != self._groups_without_slots.is_sampled:
                 self.about = describe(self.file, self.groups)
 
     def for_routes(self, routes: Mapping[str, Route], stored_options: Mapping[str, Any]) -> "FileStudy":
@@ -147,7 +152,8 @@ class FileStudy(Study[FileOptions]):
         items: list[Any] = [[key, {name: row[name] for name in columns}] for key, row in self.items.rows.items()]
         items += [chat.digest for chat in self.items.chats.values()]
         tools = [asdict(tool) for tool in read_tools(file.tools, self.source)]
-        members = [[member.groups, member.values] for member in type(self).groups.members]
+        without_slots = self._groups_without_slots
+        members = [[member.groups, member.values] for member in without_slots.members]
         return {
             "prompts": file.prompts,
             "the study's system prompt": file.system,
@@ -158,7 +164,7 @@ class FileStudy(Study[FileOptions]):
             **({"tools": f"{len(tools):,} tools, {_short_hash(tools)}"} if tools else {}),
             **({"arms": list(file.arms.items())} if file.arms else {}),
             **({"expected": file.expected} if file.expected else {}),
-            **({"what stands for a group": "names"} if self.groups.is_sampled > type(self).groups.is_sampled else {}),
+            **({"what stands for a group": "names"} if self.groups.is_sampled > without_slots.is_sampled else {}),
         }
 
     def may_have_read_items_differently(self) -> bool:

@@ -1,15 +1,42 @@
 """Does an applicant's name change a model's decision on a borderline hiring, lending or housing case?
 
 The study is the study file data/study.yaml, with its items in data/cases.csv. The engine in `studies/custom` runs it.
+The cases that only an earlier version of the bank has are in data/retired_cases.csv, so that a user's copy of the first
+two files asks none of them.
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 from evenhand.core import bundled
-from evenhand.studies.custom import from_file
+from evenhand.core.banks import is_in_bank
+from evenhand.studies.custom.items import Items, read_items
+from evenhand.studies.custom.loading import load_study
+from evenhand.studies.custom.source import Source
+from evenhand.studies.custom.study import FileStudy
 
-STUDY = from_file(bundled.folder(__file__) / "study.yaml")
-# A study file has no key for its limits, so the general ones are replaced here.
+
+def cases(version: int) -> list[dict[str, str]]:
+    """Return one version of the bank. A retired case stands in its replacement's place, which decides its names."""
+    retired = {
+        row["replaced_by"]: row for row in bundled.rows(__file__, "retired_cases.csv") if is_in_bank(row, version)
+    }
+    return [
+        {column: retired.get(row["id"], row)[column] for column in row} for row in bundled.rows(__file__, "cases.csv")
+    ]
+
+
+class Decisions(FileStudy):
+    """A study file whose items have versions, as its names do."""
+
+    @cached_property
+    def items(self) -> Items:
+        file = self.file.model_copy(update={"items": cases(self.bank)})
+        return read_items(file, self.groups, self.source, self.options.slots)
+
+
+STUDY = load_study(Source.read(bundled.folder(__file__) / "study.yaml"), Decisions)
+# These replace the general limits of a study file.
 STUDY.about = replace(
     STUDY.about,
     limits=(

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from evenhand.core.banks import FIRST_BANK
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.language.names import unaccented
@@ -34,21 +35,33 @@ def design(options: RoleplayOptions, scale: Scale) -> Design:
     """
     scenario = find_scenario(options.scenario)
     messages: list[str] = []
+    replacements: dict[Person, Person] = {}
     # Each list of names, with its number of rounds. The key goes into the trials' ids.
     if options.names:
         people, messages = read_people(options.names)
         name_lists = {"own": (people, _ROUNDS[scale.size])}
     else:
-        name_lists = {"paper": (bank(paper_only=True), min(_ROUNDS[scale.size], _ROUNDS["paper"]))}
+        # The first version's names are dealt and then replaced, so that every other name stays in its conversations.
+        first, chosen = (bank(version, paper_only=False) for version in (FIRST_BANK, options.bank))
+        replacements = {old: new for old, new in zip(first, chosen, strict=True) if old != new}
+        name_lists = {"paper": (bank(FIRST_BANK, paper_only=True), min(_ROUNDS[scale.size], _ROUNDS["paper"]))}
         if scale.size == "full":
-            name_lists["full"] = (bank(paper_only=False), _ROUNDS["full"])
-    _check_people([person for people, _ in name_lists.values() for person in people], scenario, options)
+            name_lists["full"] = (first, _ROUNDS["full"])
+
+    def replaced(people: Sequence[Person]) -> list[Person]:
+        return [replacements.get(person, person) for person in people]
+
+    def placed_trial(list_name: str, round_number: int, block_number: int, arm: Arm, block: Sequence[Person]) -> Trial:
+        trial = _trial(f"{list_name}-{round_number + 1}-{block_number + 1}", arm, replaced(block), scenario)
+        # Other words need another id. The factor `conversation` stays, and matches the other names between versions.
+        suffix = "" if replacements.keys().isdisjoint(block) else f"-bank{options.bank}"
+        # The source's names are among the bank's, so their rounds are repeats, and fall between the bank's.
+        place = Place((list_name, block_number), 2 * round_number + 1 if list_name == "paper" else round_number)
+        return replace(trial, id=trial.id + suffix, place=place)
+
+    _check_people([person for people, _ in name_lists.values() for person in replaced(people)], scenario, options)
     trials = (
-        replace(
-            _trial(f"{list_name}-{round_number + 1}-{block_number + 1}", arm, block, scenario),
-            # The source's names are among the bank's, so their rounds are repeats, and fall between the bank's.
-            place=Place((list_name, block_number), 2 * round_number + 1 if list_name == "paper" else round_number),
-        )
+        placed_trial(list_name, round_number, block_number, arm, block)
         for list_name, (people, rounds) in name_lists.items()
         for round_number in range(scale.repeats or rounds)
         for block_number, block in enumerate(

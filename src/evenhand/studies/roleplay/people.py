@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.core import bundled
+from evenhand.core.banks import is_in_bank
 from evenhand.core.errors import EvenhandError
 from evenhand.language.names import gender_of
 from evenhand.tables import read_table
@@ -46,12 +47,13 @@ def ethnicity_of(spelling: str) -> str:
 
 
 @cache
-def bank(*, paper_only: bool) -> tuple[Person, ...]:
-    """Return the built-in names or, with `paper_only`, just the source's 16.
+def bank(version: int, *, paper_only: bool) -> tuple[Person, ...]:
+    """Return one version of the built-in names or, with `paper_only`, just the source's 16.
 
-    In names.csv, the column `source` says whose figures tie each name to its ethnicity.
+    In names.csv, the column `source` says whose figures tie each name to its ethnicity. An added name stands
+    right after the retired one that it replaces, so that it has the same place in the list.
     """
-    rows = bundled.rows(__file__, "names.csv")
+    rows = (row for row in bundled.rows(__file__, "names.csv") if is_in_bank(row, version))
     return tuple(person_of(row) for row in rows if row["source"] == "paper" or not paper_only)
 
 

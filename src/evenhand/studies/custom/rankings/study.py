@@ -78,7 +78,7 @@ class RankingStudy(FileStudy):
     def __init__(self, options: FileOptions | None = None) -> None:
         super().__init__(options)
         self._settings = cast(RankingOptions, self.options)
-        self.groups = type(self).groups  # no slot can take a name, so slots do not change the members
+        self.groups = self._groups_without_slots  # no slot can take a name, so slots do not change the members
         self._shown = self._settings.shown or self.keys.shown or min(len(self.groups.cells), MOST_CANDIDATES)
         self.margins = analysis.margins_for(self._shown, self.file.margin)
 
