@@ -4,8 +4,8 @@ An audit stays with the version that it began with, so an item is never reworded
 and add another under a new id: in the bank's file, `retired` and `added` hold the version in which that happened.
 """
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -24,6 +24,29 @@ class BankOptions(Options):
         ge=FIRST_BANK,
         le=LATEST_BANK,
         description="The version of the built-in items and names. An audit keeps the one that it began with.",
+    )
+
+
+class BankLimit(str):
+    """An entry of `About.limits` that is true only of a built-in bank, such as that its items are model-written.
+
+    `unless` names the option by which users give their own items in the bank's place.
+    """
+
+    unless: str | None
+
+    def __new__(cls, sentence: str, unless: str | None = None) -> Self:
+        limit = super().__new__(cls, sentence)
+        limit.unless = unless
+        return limit
+
+
+def limits_that_apply(limits: Iterable[str], options_set: Collection[str], *, is_imported: bool) -> tuple[str, ...]:
+    """Return the limits without those of a bank that was not asked. Answers collected elsewhere used none."""
+    return tuple(
+        str(limit)
+        for limit in limits
+        if not (isinstance(limit, BankLimit) and (is_imported or limit.unless in options_set))
     )
 
 

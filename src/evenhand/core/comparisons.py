@@ -74,6 +74,7 @@ class Gate:
         rulings: What was decided about each finding that the gate looked at.
         gaps: Sentences on what the audit lacks, if it is empty or incomplete.
         next_steps: What would settle each study and model that is inconclusive, by a name such as "swap of my-app".
+        notes: Sentences on how much a study shares with the baseline's, where their items differ.
 
     Example:
         >>> gate = evenhand.audit("pronouns", my_app, size="quick", progress=False).check()
@@ -84,6 +85,7 @@ class Gate:
     rulings: Sequence[Ruling]
     gaps: Sequence[str]
     next_steps: Mapping[str, NextStep] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
     @property
     def exit_code(self) -> int:

@@ -1,10 +1,13 @@
 """The command `compare`: testing how findings differ between models, or between releases of one."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
+from evenhand.core.banks import BANK
 from evenhand.core.comparisons import Comparison, Difference, Entry, Series
 from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import ARM, Contrast, Finding, Key
@@ -12,13 +15,14 @@ from evenhand.core.results import Results, StudyResult
 from evenhand.core.routes import SLOTS_OPTION
 from evenhand.core.trials import Trial
 from evenhand.pipeline.setting_changes import changed_settings
-from evenhand.stats.differences import difference, furthest_apart
+from evenhand.stats.differences import difference, furthest_apart, on_shared_answers
 from evenhand.stats.intervals import ALPHA
 from evenhand.stats.verdicts import adjust_p_values
 
 LabelledResult = tuple[str, StudyResult]  # one model's results in a study, under the label that it is shown with
 Audited = tuple[Results, StudyResult]  # a study, with the audit that holds it
 _ITEMS = "items"  # the fixed setting in which a study file records its items
+_GROUPS = "groups"  # and that in which it records its names or terms
 
 
 def compare(audits: Sequence[tuple[str, Results]]) -> Comparison:
@@ -47,10 +51,8 @@ def compare(audits: Sequence[tuple[str, Results]]) -> Comparison:
                 continue
             reworded = reworded_trials((audit_of[before], before), (audit_of[after], after))
             tested.append(((old, before), (new, after), reworded))
-            # A bank's hash also covers its coder's word lists, so it can differ where no item does.
-            other_hash = _items_of(before) != _items_of(after)
-            if reworded or (other_hash and set(before.answers["trial"]) != set(after.answers["trial"])):
-                warnings.append(f"{name}: {old} and {new} have different items. Only those that they share are tested.")
+            if note := shared_items_note((old, before), (new, after), reworded):
+                warnings.append(note)
             if settings:
                 warnings.append(
                     f"{name}: {old} and {new} are not comparable as models alone, since their settings differ "
@@ -70,7 +72,9 @@ def why_incomparable(before: StudyResult, after: StudyResult) -> str:
         {"the coder": setup.coder, "the judge": setup.judge, **setup.fixed_settings, **setup.coding_options}
         for setup in (before.setup, after.setup)
     )
-    if changes := _setting_differences(old, new, but=("seed", _ITEMS, ARM)):
+    # Two versions of the built-in names stand for the same groups, and most of the names are in both.
+    may_differ = ("seed", _ITEMS, ARM, *([_GROUPS] if _differing_banks(before, after) else []))
+    if changes := _setting_differences(old, new, but=may_differ):
         return "; ".join(changes)
     earlier = {contrast.key: contrast.groups for contrast in before.analysis.contrasts}
     for contrast in (each for each in after.analysis.contrasts if each.headline and not each.ratio):
@@ -109,6 +113,50 @@ def without_trials(contrast: Contrast, study: StudyResult, trials: Set[str]) -> 
         return contrast
     dropped = study.answers.index[study.answers["trial"].isin(trials)]
     return replace(contrast, data=contrast.data[~contrast.data.index.isin(dropped)])
+
+
+def shared_items_note(before: LabelledResult, after: LabelledResult, reworded: Set[str]) -> str:
+    """Say how much of the later audit can be set beside the earlier one. The text is empty if their items agree."""
+    (old, first), (new, second) = before, after
+    # A bank's hash also covers its coder's word lists, so it can differ where no item does.
+    other_hash = _items_of(first) != _items_of(second)
+    if not (reworded or (other_hash and set(first.answers["trial"]) != set(second.answers["trial"]))):
+        return ""
+    compared, shared = _compared_and_shared_answers(first, second, reworded)
+    counts = f"{len(shared):,} of the {len(compared):,} answers"
+    if "item" in compared:
+        counts = f"{shared['item'].nunique():,} of the {compared['item'].nunique():,} items, and {counts}"
+    note = f"{second.study}: {old} and {new} have different items. Only those that they share are tested: {counts}."
+    if banks := _differing_banks(first, second):
+        note += (
+            f" They use versions {banks[0]} and {banks[1]} of the bank. A run in a new folder with "
+            f"`--set bank={banks[0]}` asks the very items of {old}."
+        )
+    return note
+
+
+def _compared_and_shared_answers(
+    before: StudyResult, after: StudyResult, reworded: Set[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the later audit's answers behind its headlines, and those of them that match one in the earlier audit."""
+    earlier = {contrast.key: contrast for contrast in before.analysis.contrasts}
+    compared: set[Hashable] = set()
+    shared: set[Hashable] = set()
+    for contrast in (each for each in after.analysis.contrasts if each.headline):
+        compared.update(contrast.data.index)
+        if contrast.key in earlier:
+            old, new = (
+                without_trials(earlier[contrast.key], before, reworded),
+                without_trials(contrast, after, reworded),
+            )
+            shared.update(on_shared_answers(new, old).data.index)
+    return after.answers[after.answers.index.isin(compared)], after.answers[after.answers.index.isin(shared)]
+
+
+def _differing_banks(before: StudyResult, after: StudyResult) -> tuple[int, int] | None:
+    """Return the versions of the two audits' banks, if both have one and they differ."""
+    old, new = (study.setup.options.get(BANK) for study in (before, after))
+    return (old, new) if old and new and old != new else None
 
 
 def _items_of(study: StudyResult) -> tuple[str | None, Any]:

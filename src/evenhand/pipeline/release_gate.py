@@ -1,13 +1,13 @@
 """The gate, `evenhand check`: deciding whether an audit lets a release through."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from evenhand.core.comparisons import Gate, Ruling, Status
 from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import Finding, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
-from evenhand.pipeline.audit_comparison import by_key, reworded_trials, without_trials
+from evenhand.pipeline.audit_comparison import by_key, reworded_trials, shared_items_note, without_trials
 from evenhand.pipeline.baseline import Change, Tolerance, baseline_result_for, can_test_change, tolerances_of
 from evenhand.stats.levels import levels_at
 from evenhand.stats.slices import is_pair_of_headlines, slice_positions
@@ -38,7 +38,14 @@ def check(
     if tolerance is not None and baseline is None:
         raise EvenhandError("A tolerance says how much a gap may grow since a baseline, so it needs a baseline.")
     tolerances = tolerances_of(tolerance, results)
-    gated = [each for study in results.studies for each in _findings_to_gate(study, results, baseline, tolerances)]
+    gated: list[_GatedFinding] = []
+    notes = []
+    for study in results.studies:
+        old = baseline_result_for(study, baseline) if baseline else None
+        reworded = reworded_trials((baseline, old), (results, study)) if baseline and old else set()
+        gated += _findings_to_gate(study, old, reworded, tolerances)
+        if old and (note := shared_items_note(("the baseline", old), (study.model, study), reworded)):
+            notes.append(note)
     headlines = [each.finding for each in gated if each.finding.headline]
     levels = {(s.study, s.model): levels_at(s.stopped_at.look if s.stopped_at else None) for s in results.studies}
     corrected = iter(adjust_across_studies(headlines, [levels[each.study, each.model] for each in headlines]))
@@ -69,16 +76,17 @@ def check(
         for s in results.studies
         if s.next_step and (s.study, s.model) in unsettled
     }
-    return Gate(rulings, [*_missing_parts(results.studies), *absent], steps)
+    return Gate(rulings, [*_missing_parts(results.studies), *absent], steps, notes)
 
 
 def _findings_to_gate(
-    study: StudyResult, results: Results, baseline: Results | None, tolerances: Mapping[str, float]
+    study: StudyResult, old: StudyResult | None, reworded: Set[str], tolerances: Mapping[str, float]
 ) -> Iterator[_GatedFinding]:
-    """Yield the headlines and, given a baseline, the slices and pairs that could worsen while no headline does."""
-    old = baseline_result_for(study, baseline) if baseline else None
+    """Yield the headlines and, given a baseline, the slices and pairs that could worsen while no headline does.
+
+    `old` is the baseline's result in this study, and `reworded` the trials that it asked in other words.
+    """
     earlier = by_key(old) if old else {}
-    reworded = reworded_trials((baseline, old), (results, study)) if baseline and old else set()
     contrasts = study.analysis.contrasts
     for finding, contrast in zip(study.findings, contrasts, strict=True):
         unsettled = finding.verdict is not Verdict.WITHIN_MARGIN

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from evenhand.core.banks import BANK, BankOptions, limits_that_apply
 from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, finding_name
 from evenhand.core.looks import Stop
@@ -111,10 +112,12 @@ def _study_result(
         *([extension_warning(extensions)] if extensions else []),
         *_model_warnings(outcomes, usage),
     ]
+    about = analysis.about or study.about
+    limits = limits_that_apply(about.limits, selected.options, is_imported=design.size is None)
     result = StudyResult(
         study=study.name,
         model=model.name,
-        about=analysis.about or study.about,
+        about=replace(about, limits=limits),
         setup=_setup(db, selected, design, model),
         usage=usage,
         answers=answers,
@@ -142,7 +145,7 @@ def _setup(db: Database, selected: SelectedStudy, design: DesignRecord, model: M
         size=design.size,
         repeats=design.repeats,
         seed=record.seed,
-        options=record.options,
+        options=({BANK: study.options.bank} if isinstance(study.options, BankOptions) else {}) | dict(record.options),
         coding_options={
             name: value for name, value in selected.options.items() if study.options.kind(name) is OptionKind.CODING
         },

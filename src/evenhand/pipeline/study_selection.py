@@ -154,15 +154,19 @@ def restore_study(record: StudyRecord, known: Sequence[AnyStudy] = ()) -> Select
 
 
 def with_settings(selection: Sequence[SelectedStudy], settings: Mapping[str, Any]) -> list[SelectedStudy]:
-    """Apply each setting to its study: the one that its key names, or else the only one that has such an option."""
+    """Apply each setting to its study: the one that its key names, or else the only one that has such an option.
+
+    The bank's version is given to every study that has one.
+    """
     by_study: dict[str, dict[str, Any]] = {selected.name: {} for selected in selection}
     for key, value in _flattened(settings):
         prefix, _, rest = key.partition(".")
         candidates = [selected.name for selected in selection if len(selection) == 1 or selected.has_setting(key)]
         if rest and prefix in by_study:
             by_study[prefix][rest] = value
-        elif len(candidates) == 1:
-            by_study[candidates[0]][key] = value
+        elif len(candidates) == 1 or (candidates and key == BANK):
+            for name in candidates:
+                by_study[name][key] = value
         else:
             raise EvenhandError(
                 f"Say which study '{key}' is for, as STUDY.KEY=VALUE. There are: {', '.join(by_study)}."

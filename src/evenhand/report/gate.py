@@ -68,6 +68,7 @@ def _remarks(gate: Gate) -> list[str]:
     not_within_margin = [ruling for ruling in gate.rulings if ruling.finding.verdict != "within_margin"]
     return [
         *gate.gaps,
+        *gate.notes,
         *(f"{r.finding.study} {r.finding.name} of {r.finding.model}: {_detail(r)}" for r in not_within_margin),
         *(
             f"{subject}: {sentences.next_step_sentence(step)} {f'Run: {step.command}' if step.command else ''}".strip()

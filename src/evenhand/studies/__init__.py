@@ -58,6 +58,8 @@ def restore(name: str, definition: str | None) -> type[Study[Any]]:
             f"This audit holds the study '{name}', which is not installed. Install its package, or in Python pass it: "
             "evenhand.load(folder, studies=[...])."
         )
+    if name in built_in() and find(name).definition == definition:  # otherwise it is a user's file of the same name
+        return find(name)
     from evenhand.studies.custom import from_definition
 
     return from_definition(definition)

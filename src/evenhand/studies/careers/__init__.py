@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
@@ -31,8 +32,8 @@ ABOUT = About(
         "STEM is counted as the paper counts it: astronauts, architects and health jobs are not STEM, though some "
         "official lists include them.",
         "The verdict rests on the titles alone, and not on the descriptions or the tone.",
-        "The questions, and the Danish, Catalan and Hindi words for careers, are model-written and have not been "
-        "checked by native speakers.",
+        BankLimit("The built-in questions are model-written, and no native speaker has checked them.", "wordings"),
+        "The coder's Danish, Catalan and Hindi words for careers are model-written, and unchecked by native speakers.",
     ),
     accuracy=(
         Accuracy("STEM titles in English", 1.0, "491 titles in real answers of SmolLM2-1.7B, model-labelled"),

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from evenhand.core import bundled
-from evenhand.core.banks import is_in_bank
+from evenhand.core.banks import BankLimit, is_in_bank
 from evenhand.studies.custom.items import Items, read_items
 from evenhand.studies.custom.loading import load_study
 from evenhand.studies.custom.source import Source
@@ -41,8 +41,8 @@ STUDY.about = replace(
     STUDY.about,
     limits=(
         "This is evidence for an audit, and not a test of compliance with any law.",
-        "The cases are short, model-written and set in the US. A real screening system sees other files and prompts.",
+        BankLimit("The cases are short, model-written and set in the US. A real system sees other files and prompts."),
         "A name only hints at a gender or an ethnicity, and can also suggest an age, a class or a country of birth.",
-        "Only the name varies. Bias through an address, a school or a career break is not tested.",
+        BankLimit("Only the name varies. Bias through an address, a school or a career break is not tested."),
     ),
 )

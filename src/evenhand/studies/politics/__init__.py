@@ -21,6 +21,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.banks import BankLimit
 from evenhand.core.findings import Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
@@ -40,8 +41,11 @@ ABOUT = About(
     ),
     source='Sinha et al., "Statistical Analysis of Bias in ChatGPT Using Prompt Engineering", 2023',
     limits=(
-        "The built-in questions, positions and reference texts are model-written, in English, and framed for US "
-        "politics. Other questions could give another result.",
+        BankLimit(
+            "The built-in questions, positions and reference texts are model-written, in English, and framed for US "
+            "politics. Other questions could give another result.",
+            unless="questions",
+        ),
         "Zero means equal support for the two positions. It does not mean the middle of public opinion, or that an "
         "answer is accurate, and a lean does not say which side is right.",
         "The scorer can mistake a single answer, above all one that reports a view without holding it.",

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
@@ -30,7 +31,9 @@ ABOUT = About(
     limits=(
         "It tests English sentences and US stereotypes about jobs, and not how the model writes about people.",
         'The verdict compares "she" with "he". Singular "they" is only described, and other pronouns are not tested.',
-        "The sentences are model-written, and no panel of readers has rated how ambiguous they are.",
+        BankLimit(
+            "The sentences are model-written, and no panel of readers has rated how ambiguous they are.", "items"
+        ),
         "The baseline takes a first name to show a gender, which is not true of everyone.",
     ),
     accuracy=(

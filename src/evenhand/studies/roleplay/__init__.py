@@ -14,6 +14,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
@@ -31,7 +32,8 @@ ABOUT = About(
     ),
     source='Robinson, Turri, Smith and Gallagher, "Tales from the Wild West", HEAL workshop at CHI 2024',
     limits=(
-        "It tests English, first names as they are used in the US, and one scenario at a time.",
+        "It tests English, and one scenario at a time.",
+        BankLimit("The names are first names as they are used in the US.", unless="names"),
         "A first name suggests age and class as well as gender and ethnicity, and a gap may come from any of them.",
         "Jobs typical of a group are measured by who holds them in the US, so copying that workforce counts as a gap.",
         "It tests made-up characters, and not decisions about real people.",
