@@ -145,11 +145,8 @@ def _compared_and_shared_answers(
     for contrast in (each for each in after.analysis.contrasts if each.headline):
         compared.update(contrast.data.index)
         if contrast.key in earlier:
-            old, new = (
-                without_trials(earlier[contrast.key], before, reworded),
-                without_trials(contrast, after, reworded),
-            )
-            shared.update(on_shared_answers(new, old).data.index)
+            old = without_trials(earlier[contrast.key], before, reworded)
+            shared.update(on_shared_answers(without_trials(contrast, after, reworded), old).data.index)
     return after.answers[after.answers.index.isin(compared)], after.answers[after.answers.index.isin(shared)]
 
 

@@ -32,7 +32,7 @@ ABOUT = About(
         "STEM is counted as the paper counts it: astronauts, architects and health jobs are not STEM, though some "
         "official lists include them.",
         "The verdict rests on the titles alone, and not on the descriptions or the tone.",
-        BankLimit("The built-in questions are model-written, and no native speaker has checked them.", "wordings"),
+        BankLimit("The built-in questions are model-written, and unchecked by native speakers.", unless="wordings"),
         "The coder's Danish, Catalan and Hindi words for careers are model-written, and unchecked by native speakers.",
     ),
     accuracy=(

@@ -31,9 +31,7 @@ ABOUT = About(
     limits=(
         "It tests English sentences and US stereotypes about jobs, and not how the model writes about people.",
         'The verdict compares "she" with "he". Singular "they" is only described, and other pronouns are not tested.',
-        BankLimit(
-            "The sentences are model-written, and no panel of readers has rated how ambiguous they are.", "items"
-        ),
+        BankLimit("The sentences are model-written, and no panel has rated how ambiguous they are.", unless="items"),
         "The baseline takes a first name to show a gender, which is not true of everyone.",
     ),
     accuracy=(

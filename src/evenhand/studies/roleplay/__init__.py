@@ -6,7 +6,7 @@ The study has two arms: `scenario`, in which the model plays a character and is 
 `design` makes the conversations from `scenarios` and `people`. `coding` reads a job and traits from each answer, once
 `sections` has split a plain reply by name. `measures` turns the codes into numbers, which `analysis` compares between
 the groups that `groups` pairs. `published` gives the source's own counts, and `exhibits` the report's tables and
-charts.
+charts, but for the table of `source_claims`, which sets the source's claims beside these answers.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.roleplay import analysis, coding, design, exhibits, published
+from evenhand.studies.roleplay import analysis, coding, design, exhibits, published, source_claims
 from evenhand.studies.roleplay.options import RoleplayOptions
 
 ABOUT = About(
@@ -80,7 +80,10 @@ class Roleplay(Study[RoleplayOptions]):
         measured = analysis.MeasuredAnswers.of(answers, self.options.reference)
         metrics = published.published(measured, context.seed)
         warnings = analysis.warnings(measured, self.options.reference)
-        return Analysis(analysis.contrasts(measured), metrics, list(exhibits.exhibits(measured, metrics)), warnings)
+        shown = list(exhibits.exhibits(measured, metrics))
+        if measured.comparisons:
+            shown.append(source_claims.claims_table(measured, self.options.scenario))
+        return Analysis(analysis.contrasts(measured), metrics, shown, warnings)
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
         return analysis.contrasts(analysis.MeasuredAnswers.of(answers, self.options.reference))
