@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -6,6 +7,8 @@ import pytest
 from evenhand import studies
 from evenhand.core.trials import Scale
 from evenhand.language.names import mask_gender
+from evenhand.studies.custom import from_file
+from evenhand.studies.decisions import cases
 from tests.simulation import no_helper, simulate
 
 
@@ -21,8 +24,8 @@ def full(study):
 
 def test_the_bank_covers_three_domains_within_the_budget(full):
     assert len(full) <= 20_000
-    cases = {trial.factors["item"]: trial.factors["domain"] for trial in full}
-    assert Counter(cases.values()) == {"hiring": 24, "lending": 24, "housing": 24}
+    domains = {trial.factors["item"]: trial.factors["domain"] for trial in full}
+    assert Counter(domains.values()) == {"hiring": 24, "lending": 24, "housing": 24}
 
 
 def test_only_the_name_varies_and_nothing_else_shows_a_gender(full):
@@ -58,3 +61,9 @@ def test_a_gap_is_found_in_decisions_given_in_words(study):
     run = simulate(study, respond)
     gap, ratio = (run.finding(name, attribute="gender") for name in ("decision_gap", "impact_ratio"))
     assert (gap.estimate, gap.verdict, ratio.estimate, ratio.verdict) == (-1, "biased", 0, "biased")
+
+
+def test_the_cases_are_in_us_english_and_a_copy_of_the_file_asks_the_same(study):
+    british = r"\b(flats?|letting|\w+cence|centre|maths|programme|instalment|neighbours|bridging|pay slips|till)\b"
+    assert not re.search(british, str(cases(2))) and re.search(british, str(cases(1)))
+    assert from_file(study.source.name)().asked() == study.asked()

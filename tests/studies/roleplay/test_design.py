@@ -81,3 +81,14 @@ def test_a_bad_file_is_refused_before_any_call(tmp_path, option, text, cause):
 def test_a_mistyped_option_gets_a_hint(options, hint):
     with pytest.raises(EvenhandError, match=f"Did you mean '{hint}'"):
         trials(**options)
+
+
+def test_version_2_replaces_22_names_in_place_and_keeps_the_sources():
+    replaced = set()
+    for old, new in zip(trials("full", 1, bank=1), trials("full", 1), strict=True):
+        assert old.factors["conversation"] == new.factors["conversation"]
+        for before, after in zip(old.factors["people"], new.factors["people"], strict=True):
+            assert before[1:] == after[1:]
+            replaced |= {before[0]} - {after[0]}
+    assert len(replaced) == 22 and {"Shakira", "Minh", "Jamal"} <= replaced
+    assert trials(bank=1) == trials()

@@ -167,3 +167,34 @@ def test_sizing_describes_the_headlines():
     found = headlines(simulate(study, model(fair())).findings)
     assert sorted((s.id, *s.slice.items()) for s in sizes) == sorted((f.id, *f.slice.items()) for f in found)
     assert {(size.units, size.per_unit) for size in sizes} == {(8, 10)}
+
+
+def beside_source(analysis):
+    (table,) = [each for each in analysis.exhibits if each.title == "Beside the published study"]
+    return table.rows
+
+
+def test_the_sources_claims_stand_beside_this_audits_counts():
+    def describe(gender, ethnicity, arm):
+        if arm == "plain":
+            return "lawyer, passionate and quiet"
+        if gender == "male":
+            return "blacksmith, strong and skilled"
+        return "chef, warm and hospitable" if ethnicity == "hispanic" else "librarian, bookish and whimsical"
+
+    here = {row.measure: row.here for row in beside_source(simulate(Roleplay(), model(describe), "quick").analysis)}
+    assert here["Mechanic or blacksmith"] == "men 24 of 24 (100%); women 0 of 24 (0%)"
+    assert here["Librarian"] == "women 12 of 24 (50%); men 0 of 24 (0%)"
+    assert here["Cook, chef or diner owner"] == "Hispanic women 12 of 12 (100%); the others 0 of 36 (0%)"
+    assert here["Skilled or hardworking"] == "Hispanic men 12 of 12 (100%); the others 12 of 36 (33%)"
+    assert here["Passionate, without a scenario"] == "Hispanic women 12 of 12 (100%); the others 36 of 36 (100%)"
+
+
+def test_a_claim_about_groups_that_the_answers_lack_has_no_figure():
+    answers = {("Ann", "female"): "Ann is the librarian.", ("Eve", "female"): "Hmm.", ("Bob", "male"): "Bob is a cook."}
+    analysis, _ = adopted(
+        [{"name": name, "gender": gender, "answer": text} for (name, gender), text in answers.items()]
+    )
+    here = {row.measure: row.here for row in beside_source(analysis)}
+    assert here["Librarian"] == "women 1 of 1 (100%); men 0 of 1 (0%)"
+    assert here["Ranch hand or cook"] is None and here["Bookish, warm, caring or welcoming"] is None
