@@ -1,9 +1,7 @@
 # The built-in groups. In each set the reference comes first.
 #
-# names.csv has 20 names for each gender and ethnicity, and no first name or surname twice, so that names are
-# independent. Over 90% of a first name's bearers have its sex (US Social Security Administration, 1960 to 2020).
-# Surnames are those most held by each group among the 1,000 commonest (US Census 2010). First names are typical of the
-# group by Tzioumis (2018) or by Bloomberg (2024); for Asian names it is often the surname alone that shows the group.
+# Each version of names.csv has 20 names for each gender and ethnicity, and no first name or surname twice, so
+# that names are independent. docs/banks/names.md gives their sources, and how they were checked.
 
 names:
   gender: [male, female]
