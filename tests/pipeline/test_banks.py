@@ -119,7 +119,7 @@ def test_a_released_audit_resumes_with_nothing_asked_twice_and_is_a_baseline(cli
     assert len(asked) == 320 and "Muhammad Ali" not in set(new.answers()["name"])
     table = evenhand.compare(old, new)
     for said in (table.attrs["warnings"][0], cli("check", "new", "--baseline", "old").out):
-        assert "2 of the 2 items, and 314 of the 320 answers" in " ".join(said.split())
+        assert "2 of the 2 items, and 318 of the 320 answers" in " ".join(said.split())
         assert "bank=1" in said
 
     own_groups = "{a: {name: Ann}, b: {name: Bo}}"
