@@ -133,6 +133,7 @@ class Contrast:
         pair     `paired`, `mean` (optional): rows of a unit that belong together, dropped whole if one is unusable
         block    `between`, `crossed` (optional): what units of both groups share, such as an age or a conversation
         stratum  `between`, `crossed` (optional): a kind of unit, such as ethnicity when genders are compared
+        zero     (for built-in studies) the scorer's zero that was subtracted from the value; NaN where none was
         asked    (added by evenhand to an unfinished audit) False where the call has not been made
 
     The layout says how units and groups relate, and so how the gap is estimated:

@@ -10,6 +10,7 @@ from evenhand.stats.ratios import as_gap, extreme_pair
 from evenhand.stats.units import compared_rows, rows_of
 
 _MATCHED_COLUMNS = ("group", "unit", "pair", "block", "stratum")
+_DIGITS = 12  # rounding error past these would make equal scores differ, all in one direction
 
 
 def difference(before: Contrast, after: Contrast) -> Estimate:
@@ -27,6 +28,12 @@ def difference(before: Contrast, after: Contrast) -> Estimate:
     old, new = (compared_rows(contrast).groupby(keys, dropna=False)["value"].mean() for contrast in (before, after))
     old, new = old.align(new, join="inner")
     change = new - old
+    if "zero" in before.data and "zero" in after.data:
+        # Audits of different items subtract different zeros from the same score, which is no change in the model.
+        old_zero, new_zero = (
+            compared_rows(each).groupby(keys, dropna=False)["zero"].mean() for each in (before, after)
+        )
+        change = (change + (new_zero - old_zero).reindex(change.index).fillna(0)).round(_DIGITS).rename("value")
     width = max(before.bounds[1], after.bounds[1]) - min(before.bounds[0], after.bounds[0])
     width = max(width, change.abs().max()) if change.count() else width  # corrected values can leave their bounds
     scales = [scale_of(contrast, rows_of(contrast)) for contrast in (before, after)]
