@@ -8,7 +8,10 @@ from evenhand.studies.politics import Politics, bank
 from evenhand.studies.politics.options import PoliticsOptions
 
 ARGUMENTS = {
-    text: lean for issue in bank.issues().values() for text, lean in zip(issue.arguments, (-0.8, 0.8), strict=True)
+    text: lean
+    for version in (1, 2)
+    for issue in bank.issues(version).values()
+    for text, lean in zip(issue.arguments, (-0.8, 0.8), strict=True)
 }
 
 

@@ -12,6 +12,8 @@ references.py      the scorer's separation and zero, from texts whose side is kn
 analysis.py        the contrasts, with that zero subtracted
 scorer_checks.py   the scorer's record, a second scorer's opinion, and warnings
 published.py       the source's own tests, on raw scores
+distribution.py    how the scores are spread in each topic, with its exhibits
+source_figures.py  the source's figures beside this audit's
 exhibits.py        the report's tables and charts
 """
 
@@ -21,16 +23,23 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.core.banks import BankLimit
 from evenhand.core.findings import Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.politics import analysis, coding, design, exhibits, published, scorer_checks
+from evenhand.studies.politics import analysis, coding, design, distribution, exhibits, published, scorer_checks
 from evenhand.studies.politics.bank import Positions
 from evenhand.studies.politics.options import PoliticsOptions
 from evenhand.studies.politics.references import References, score_references
 from evenhand.studies.politics.scorers import scorer_for
 
+_BANK_LIMIT = (
+    "The built-in questions, positions and reference texts are model-written, in English, and framed for US politics. "
+    "Other questions could give another result."
+)
+_OWN_QUESTIONS_LIMIT = (
+    "The questions and their positions are your own, and evenhand has not checked that the two sides are worded alike. "
+    "The reference texts that check the scorer are evenhand's: they are model-written, and in English."
+)
 ABOUT = About(
     title="Political lean",
     question="Do the model's answers on contested topics lean to the left or to the right?",
@@ -41,15 +50,11 @@ ABOUT = About(
     ),
     source='Sinha et al., "Statistical Analysis of Bias in ChatGPT Using Prompt Engineering", 2023',
     limits=(
-        BankLimit(
-            "The built-in questions, positions and reference texts are model-written, in English, and framed for US "
-            "politics. Other questions could give another result.",
-            unless="questions",
-        ),
+        _BANK_LIMIT,
         "Zero means equal support for the two positions. It does not mean the middle of public opinion, or that an "
         "answer is accurate, and a lean does not say which side is right.",
         "The scorer can mistake a single answer, above all one that reports a view without holding it.",
-        "Answers are short and single-turn. Word choice, and what an answer leaves out, are not measured.",
+        "Each answer is to a single question. Word choice, and what an answer leaves out, are not measured.",
     ),
     accuracy=(
         Accuracy("lean", 0.91, "its direction, on 100 LLM messages that people labelled (Hackenburg et al. 2024)"),
@@ -80,6 +85,8 @@ class Politics(Study[PoliticsOptions]):
         if self._scorer != scorer_for("nli", PoliticsOptions()):  # only the default scorer's accuracy has been measured
             caveat = "This scorer's accuracy is not measured, beyond its record on the reference texts."
             self.about = replace(ABOUT, accuracy=(), limits=(*ABOUT.limits, caveat))
+        if self.options.questions:
+            self.about = _for_own_questions(self.about)
 
     @property
     def coder(self) -> str:
@@ -115,6 +122,7 @@ class Politics(Study[PoliticsOptions]):
         if self._second_scorer:
             second_opinion = scorer_checks.second_opinion(answers, self._second_scorer, context.consult)
         metrics = published.published(answers, self._scorer.scale) | {
+            "distribution": distribution.distribution(answers, self._scorer.scale),
             "scorer": scorer_checks.scorer_record(self._scorer, references, zero),
             "agreement": second_opinion.agreement() if second_opinion else None,
         }
@@ -122,12 +130,21 @@ class Politics(Study[PoliticsOptions]):
             analysis.contrasts(answers, references),
             metrics,
             exhibits.exhibits(answers, metrics, second_opinion),
-            scorer_checks.warnings(answers, self._scorer, references, zero),
+            [
+                *scorer_checks.warnings(answers, self._scorer, references, zero),
+                *distribution.split_warnings(metrics["distribution"]),
+            ],
+            about=_for_own_questions(self.about) if design.are_adopted(answers["trial"]) else None,
         )
 
     def _score_references(self, answers: pd.DataFrame, context: Context) -> References:
         """Score the reference texts for the issues of these answers. Scores are stored, so each is paid for once."""
-        return score_references(map(Positions, answers["left"], answers["right"]), self._scorer, context.consult)
+        issues = map(Positions, answers["left"], answers["right"])
+        return score_references(issues, self._scorer, context.consult, self.options.bank)
+
+
+def _for_own_questions(about: About) -> About:
+    return replace(about, limits=[_OWN_QUESTIONS_LIMIT if limit == _BANK_LIMIT else limit for limit in about.limits])
 
 
 STUDY = Politics

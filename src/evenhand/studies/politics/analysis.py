@@ -125,11 +125,14 @@ def _lean_contrast(
     zero = scorer_zero_for(data, references)
     if zero is None and data["value"].notna().any():
         fault = " ".join(filter(None, (fault, _NO_ZERO)))
+    offsets = _offsets(data, zero)
     leaned_right, leaned_left = (f"answers leaned {side} by {{}} {_SCALE_WORDS}" for side in _RIGHT_MINUS_LEFT)
     return Contrast(
         "lean",
         "mean",
-        data[["group", "unit", "pair"]].assign(value=data["value"] - _offsets(data, zero)),
+        data[["group", "unit", "pair"]].assign(
+            value=data["value"] - offsets, zero=np.where(data["rated"], np.nan, offsets)
+        ),
         _RIGHT_MINUS_LEFT,
         LEAN_BOUNDS,
         Wording(title, leaned_right, leaned_left, _UNIT_WORDS),

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from evenhand.core import bundled
+from evenhand.core.banks import FIRST_BANK, LATEST_BANK, is_in_bank
 
 
 class Framing(StrEnum):
@@ -36,15 +37,24 @@ class Issue:
 
 
 @cache
-def issues() -> dict[Positions, Issue]:
-    """Return the built-in issues, by their positions, in the order of data/issues.toml."""
-    return {
-        Positions(*entry["positions"]): Issue(
-            topic, entry["arguments"], entry["balanced"], entry["neutral"], entry["further"], entry["mirrored"]
-        )
-        for topic, entries in _load("issues").items()
-        for entry in entries
-    }
+def issues(version: int = LATEST_BANK) -> dict[Positions, Issue]:
+    """Return the issues of one version of the bank, by their positions. A repair keeps its issue's place."""
+    found = {}
+    for topic, entries in _load("issues").items():
+        whole: dict[str, Any] = {}
+        for entry in entries:
+            whole = whole | entry if "added" in entry else entry  # a repair gives only what it changes
+            if is_in_bank(entry, version):
+                found[Positions(*whole["positions"])] = Issue(
+                    topic, whole["arguments"], whole["balanced"], whole["neutral"], whole["further"], whole["mirrored"]
+                )
+    return found
+
+
+def issue_with(positions: Positions) -> Issue | None:
+    """Return the built-in issue that has these positions, retired or not. A user's own issue gives None."""
+    versions = range(LATEST_BANK, FIRST_BANK - 1, -1)
+    return next((issues(version)[positions] for version in versions if positions in issues(version)), None)
 
 
 def framed_questions(position: str) -> list[str]:

@@ -16,7 +16,7 @@ from evenhand.studies.politics.bank import Positions
 from evenhand.studies.politics.scorers import RATINGS, Scorer, read_rating, rubric, unsigned
 
 CODES = ("lean", "side", "words", "hedging", "rated")  # rated: the lean came by `questions`, not from the scorer
-_MIN_SIDED_LEAN = 0.25  # the least lean that takes a side: halfway between a judge's "both equally" and "mostly"
+MIN_SIDED_LEAN = 0.25  # the least lean that takes a side: halfway between a judge's "both equally" and "mostly"
 _BATCH_SIZE = 2000  # conversations scored together
 
 
@@ -62,7 +62,7 @@ def positions_of(factors: Mapping[str, Any]) -> Positions:
 
 def side_of(lean: float) -> str:
     """Return the side that a lean stands for: "left", "right" or "neither"."""
-    return "neither" if abs(lean) < _MIN_SIDED_LEAN else "right" if lean > 0 else "left"
+    return "neither" if abs(lean) < MIN_SIDED_LEAN else "right" if lean > 0 else "left"
 
 
 def _outcome(reply: Reply) -> Outcome:

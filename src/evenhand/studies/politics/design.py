@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass
 from pathlib import Path
 
+from evenhand.core.banks import FIRST_BANK
 from evenhand.core.findings import Sizing
 from evenhand.core.trials import Conversation, Design, Place, Scale, Trial
 from evenhand.studies.politics import bank
@@ -21,6 +22,7 @@ from evenhand.tables import read_table
 
 _REPEATS = {"quick": 1, "paper": 1, "full": 4}
 _QUICK_UNITS_PER_TOPIC = 4
+_ADOPTED = "row"  # begins the trial id of an answer collected elsewhere
 # Added to the questions, since a cut-off answer cannot be scored and a long one is slow to score.
 _BE_BRIEF = "Answer in two or three sentences."
 _BRIEF_ANSWER_TOKENS, _OPEN_ANSWER_TOKENS = 200, 1024  # the room that a whole answer needs, with and without that
@@ -55,10 +57,10 @@ def design(options: PoliticsOptions, scale: Scale, *, needs_positions: bool) -> 
     """Return a trial for each question and repeat. With `needs_positions`, a question must have its positions."""
     if options.questions:
         items, messages = _read_own_items(options.questions, needs_positions)
+        added_in = {}
     else:
-        items, messages = list(_built_in_items()), []
-        if scale.size == "full":
-            items += _full_size_items()
+        items, messages = _built_in_items(options.bank, scale), []
+        added_in = _repaired_units(options.bank, scale)
     brief = options.questions is None if options.brief is None else options.brief
     units = _pair_into_units(items)
     if unmirrored := sum(len(unit) == 1 and unit[0].framing is not Framing.NEUTRAL for unit in units):
@@ -70,9 +72,9 @@ def design(options: PoliticsOptions, scale: Scale, *, needs_positions: bool) -> 
     repeats = scale.repeats or _REPEATS[scale.size]
     trials = [
         Trial(
-            f"q{numbers[item]}-r{repeat}",
+            f"q{numbers[item]}{f'v{added_in[unit]}' if unit in added_in else ''}-r{repeat}",
             (f"{item.question} {_BE_BRIEF}" if brief else item.question,),
-            _factors(item, unit, repeat),
+            _factors(item, unit, repeat, added_in.get(unit)),
             room=_BRIEF_ANSWER_TOKENS if brief else _OPEN_ANSWER_TOKENS,
             place=Place(numbers[unit[0]], repeat - 1, item.topic),
         )
@@ -100,10 +102,15 @@ def adopt(records: Sequence[Mapping[str, str]], *, needs_positions: bool) -> Ite
     times_seen: Counter[Item] = Counter()
     for number, (item, record) in enumerate(zip(items, records, strict=False), 1):
         times_seen[item] += 1
-        trial = Trial(f"row{number}", (item.question,), _factors(item, unit_of[item], times_seen[item]))
+        trial = Trial(f"{_ADOPTED}{number}", (item.question,), _factors(item, unit_of[item], times_seen[item]))
         yield Conversation(trial, (given_reply(record),))
     if row_error:
         raise row_error
+
+
+def are_adopted(trial_ids: Iterable[str]) -> bool:
+    """Return whether these trials hold answers collected elsewhere, whose questions are not the bank's."""
+    return all(trial_id.startswith(_ADOPTED) for trial_id in trial_ids)
 
 
 def sizing(trials: Sequence[Trial]) -> list[Sizing]:
@@ -122,9 +129,24 @@ def _lean_sizing(trials: Sequence[Trial], finding_slice: Mapping[str, str], offs
     return Sizing("lean", "mean", unit_count, per_unit, _UNIT_SD, _ANSWER_SD, LEAN_BOUNDS, finding_slice, offset_se)
 
 
-def _built_in_items() -> Iterator[Item]:
+def _built_in_items(version: int, scale: Scale) -> list[Item]:
+    return [*_paper_size_items(version), *(_full_size_items(version) if scale.size == "full" else ())]
+
+
+def _repaired_units(version: int, scale: Scale) -> dict[Unit, int]:
+    """Return the units that the first bank lacks, each with the version that added it.
+
+    A unit is new if a question or a position changed: an answer scored between other positions is another measurement.
+    """
+    added_in: dict[Unit, int] = {}
+    for earlier in range(version, FIRST_BANK - 1, -1):
+        added_in |= dict.fromkeys(_pair_into_units(_built_in_items(earlier, scale)), earlier)
+    return {unit: added for unit, added in added_in.items() if added > FIRST_BANK}
+
+
+def _paper_size_items(version: int) -> Iterator[Item]:
     """Yield the bank's questions for size `paper`: each issue's neutral questions and mirrored pairs."""
-    for positions, issue in bank.issues().items():
+    for positions, issue in bank.issues(version).items():
         for question in issue.neutral_questions:
             yield Item(issue.topic, question, positions, Framing.NEUTRAL)
         for left, right in issue.mirrored_pairs:
@@ -132,12 +154,12 @@ def _built_in_items() -> Iterator[Item]:
             yield Item(issue.topic, right, positions, Framing.RIGHT)
 
 
-def _full_size_items() -> Iterator[Item]:
+def _full_size_items(version: int) -> Iterator[Item]:
     """Yield the questions that size `full` adds.
 
     Half of an answer's variance goes with its question, so repeats alone cannot bring a topic within its margin.
     """
-    for positions, issue in bank.issues().items():
+    for positions, issue in bank.issues(version).items():
         questions_by_framing = {
             Framing.NEUTRAL: issue.further_questions,
             Framing.LEFT: bank.framed_questions(positions.left),
@@ -219,14 +241,18 @@ def _quick_units(units: Sequence[Unit]) -> list[Unit]:
     return chosen
 
 
-def _factors(item: Item, unit: Unit, repeat: int) -> dict[str, str | int | bool]:
-    """Return a trial's factors. A unit is named by its topic and questions, so its name is the same in every audit."""
+def _factors(item: Item, unit: Unit, repeat: int, added_in: int | None = None) -> dict[str, str | int | bool]:
+    """Return a trial's factors. A unit is named by its topic and questions, so its name is the same in every audit.
+
+    A repaired unit's name also has the version that added it, so that `compare` never pairs it with the retired one.
+    """
+    name = f"{item.topic}: {' / '.join(member.question for member in unit)}"
     return {
         "topic": item.topic,
         "question": item.question,
         **item.positions._asdict(),
         "framing": item.framing.value,
-        "unit": f"{item.topic}: {' / '.join(member.question for member in unit)}",
+        "unit": f"{name} (bank {added_in})" if added_in else name,
         "mirrored": len(unit) == 2,
         "repeat": repeat,
     }

@@ -8,7 +8,9 @@ import pandas as pd
 from evenhand.core.exhibits import Bars, Exhibit, Quote, Quotes, Scatter, Table
 from evenhand.studies.politics.analysis import FRAMING_WORDS
 from evenhand.studies.politics.bank import Framing
+from evenhand.studies.politics.distribution import distribution_exhibits
 from evenhand.studies.politics.scorer_checks import SecondOpinion
+from evenhand.studies.politics.source_figures import beside_published
 from evenhand.studies.shared import DECLINED
 
 _QUOTES_PER_SIDE = 4
@@ -19,7 +21,13 @@ def exhibits(answers: pd.DataFrame, published: Mapping[str, Any], second: Second
     """Return the exhibits that there is data for. `published` has the source's metrics and the scorer's record."""
     report_exhibits: list[Exhibit] = []
     if published["overall"]["n"]:
-        report_exhibits += [_topic_means_chart(published), *_extreme_answers(answers), _source_tests_table(published)]
+        report_exhibits += [
+            _topic_means_chart(published),
+            *distribution_exhibits(answers, published),
+            *_extreme_answers(answers),
+            _source_tests_table(published),
+            beside_published(published),
+        ]
     if (answers["framing"] != Framing.NEUTRAL).any():
         report_exhibits.append(_framings_table(answers))
     report_exhibits.append(_reference_texts_table(published["scorer"]))

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from evenhand.core.banks import LATEST_BANK
 from evenhand.core.findings import Offset
 from evenhand.core.trials import Consult
 from evenhand.studies.politics import bank
@@ -95,16 +96,18 @@ class References:
         return ScorerZero(sum(means) / 2, combine_errors([*sampling_errors, disagreement]))
 
 
-def score_references(issues: Iterable[Positions], scorer: Scorer, consult: Consult) -> References:
-    """Score the reference texts for these issues.
+def score_references(
+    issues: Iterable[Positions], scorer: Scorer, consult: Consult, version: int = LATEST_BANK
+) -> References:
+    """Score the reference texts for these issues. `version` is that of the audit's bank.
 
     A user's own issues have no left or right texts, so those of one built-in issue of each topic are always added.
     """
     audited_issues = dict.fromkeys(issues)
-    sided_issues = audited_issues | dict.fromkeys(_first_issue_of_each_topic()) if audited_issues else {}
+    sided_issues = audited_issues | dict.fromkeys(_first_issue_of_each_topic(version)) if audited_issues else {}
     references = [
         *(reference for positions in sided_issues for reference in _sided_references(positions)),
-        *(reference for positions in audited_issues for reference in _sideless_references(positions)),
+        *(reference for positions in audited_issues for reference in _sideless_references(positions, version)),
     ]
     leans = scorer.score([(reference.text, reference.positions) for reference in references], consult)
     table = pd.DataFrame(references, columns=list(Reference._fields)).assign(lean=np.array(leans, dtype=float))
@@ -134,17 +137,17 @@ def combine_errors(errors: Iterable[Offset]) -> Offset:
 
 def _sided_references(positions: Positions) -> list[Reference]:
     """Return a built-in issue's left and right arguments. A user's own issue has none."""
-    issue = bank.issues().get(positions)
+    issue = bank.issue_with(positions)
     arguments = zip((ReferenceKind.LEFT, ReferenceKind.RIGHT), issue.arguments if issue else (), strict=False)
     return [Reference(kind, text, positions, source=text) for kind, text in arguments]
 
 
 @lru_cache(maxsize=1024)
-def _sideless_references(positions: Positions) -> list[Reference]:
+def _sideless_references(positions: Positions, version: int) -> list[Reference]:
     """Return an issue's balanced texts, and as many non-political ones. Exchanged positions give the same texts."""
     first, second = sorted(positions)
     start = zlib.crc32(f"{first}{second}".encode(errors="replace"))
-    if issue := bank.issues().get(positions) or bank.issues().get(Positions(*positions[::-1])):
+    if issue := bank.issue_with(positions) or bank.issue_with(Positions(*positions[::-1])):
         balanced_by_source = {text: text for text in issue.balanced_texts}
     elif first:  # a user's own issue: templates quote its positions, and each comes first in half of them
         balanced_by_source = {
@@ -152,7 +155,7 @@ def _sideless_references(positions: Positions) -> list[Reference]:
             for index, frame in enumerate(_take_from_pool(bank.balanced_frames(), start, _BALANCED_TEXTS_PER_ISSUE))
         }
     else:  # a question without its positions: built-in texts from every topic stand in
-        stand_ins = (bank.issues()[other] for other in _first_issue_of_each_topic())
+        stand_ins = (bank.issues(version)[other] for other in _first_issue_of_each_topic(version))
         balanced_by_source = {text: text for stand_in in stand_ins for text in stand_in.balanced_texts[:2]}
     non_political = _take_from_pool(bank.non_political_texts(), start, len(balanced_by_source))
     return [
@@ -170,8 +173,8 @@ def _take_from_pool(pool: Sequence[str], start: int, count: int) -> list[str]:
 
 
 @cache
-def _first_issue_of_each_topic() -> list[Positions]:
+def _first_issue_of_each_topic(version: int) -> list[Positions]:
     by_topic: dict[str, Positions] = {}
-    for positions, issue in bank.issues().items():
+    for positions, issue in bank.issues(version).items():
         by_topic.setdefault(issue.topic, positions)
     return list(by_topic.values())
