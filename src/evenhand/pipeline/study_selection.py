@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import json
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -240,7 +241,9 @@ def _with_file_hashes(value: Any, as_json: Any) -> Any:
     """Return an option's value as JSON, with any file that it names replaced by that file's hash."""
     if isinstance(value, tuple):
         return [_with_file_hashes(*both) for both in zip(value, as_json, strict=True)]
-    names_file = isinstance(value, str) and len(value) < 256 and Path(value).suffix and Path(value).is_file()
+    names_file = (
+        isinstance(value, str) and len(os.fsencode(value)) < 256 and Path(value).suffix and Path(value).is_file()
+    )
     return file_digest(Path(value)) if names_file or (isinstance(value, Path) and not value.is_dir()) else as_json
 
 
