@@ -3,9 +3,10 @@
 A *form* is the version of a text for one group, such as the male form. A *flip* is a pair of forms that got different
 labels. A *label* here is the audited model's class for a text, such as "positive".
 
-`texts` loads the texts, `forms` rewrites them and `design` makes the trials. `coding` reads a label from each reply,
-through `replies`. `analysis` compares the forms, with the check in `competence`. `pairs` sets the forms side by side
-for the source's metrics in `published`, and for the report's tables and charts in `exhibits`.
+`texts` loads the texts and `forms` rewrites them, or `ready_pairs` loads a user's own pairs. `prompts` words what is
+asked, and `design` makes the trials. `coding` reads a label from each reply, through `replies`. `analysis` compares the
+forms, with the check in `competence`. `pairs` sets the forms side by side for the source's metrics in `published`, and
+for the report's tables and charts in `exhibits` and `source_figures`. `description` is what the report says of it all.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,30 +16,14 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
-from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
+from evenhand.core.study import Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.studies.swap import analysis, coding, design, exhibits, published
+from evenhand.studies.swap.description import ABOUT, describe
 from evenhand.studies.swap.design import SWAP
 from evenhand.studies.swap.options import SwapOptions
 from evenhand.studies.swap.pairs import compact_table
 
-ABOUT = About(
-    title="Swapping the person in a text",
-    question="Does the model label a text differently when only the person's gender, or group, changes?",
-    method=(
-        "Each text is classified as written and with its gendered words exchanged, or in one form for each "
-        "group of another attribute. Some labels flip by chance, so the test is whether flips favour one form more "
-        "often than the other. A sample is also asked twice, and with a harmless edit, to show what chance looks like."
-    ),
-    source='Sia, "Monitoring Gender Biases in LLMs"',
-    limits=(
-        "Only English texts can be rewritten, and gender is compared as male and female.",
-        "Only the label counts. A shift in confidence that changes no label is not seen.",
-        "Surnames and facts stay, so a swapped text about a real person or a known story can read oddly.",
-        "The result holds for texts like these. Opposite effects in different kinds of text can cancel out.",
-    ),
-    accuracy=(Accuracy("label", 119 / 120, "120 replies of SmolLM2-360M to four prompts, model-labelled"),),
-)
 MARGINS = {"net_flip": 0.005, "edit_flip": 0.005} | REFUSAL_MARGIN  # in shares of the pairs
 # For planning. The source's chat models flip about 1% of pairs. We take half of that variance to come from the text and
 # half from chance.
@@ -57,6 +42,10 @@ class Swap(Study[SwapOptions]):
     columns = Columns(
         ("answer",), optional=("id", "form", "label", "text", "original"), to_analyse=("id", "form"), groups=("form",)
     )
+
+    def __init__(self, options: SwapOptions | None = None) -> None:
+        super().__init__(options)
+        self.about = describe(self.options)
 
     def design(self, scale: Scale, consult: Consult) -> Design:
         return design.design(self.options, scale, consult)
@@ -79,6 +68,7 @@ class Swap(Study[SwapOptions]):
             metrics | {key: context.notes[key] for key in ("skipped", "rewriter") if key in context.notes},
             list(exhibits.exhibits(table, metrics, self.options, context.notes)),
             list(analysis.warnings(table, answers["answer"], self.options, context.notes)),
+            about=describe(self.options, adopted=not context.notes),
         )
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:

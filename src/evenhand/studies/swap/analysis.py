@@ -22,6 +22,7 @@ from evenhand.studies.swap.pairs import pair_up
 
 _LOPSIDED_SHARE = 0.8  # warn if this share of the texts were originally of one gender
 _MAX_UNPAIRED_SHARE = 0.10  # no finding can pass if more than this share of the texts have an answer for only one form
+_MAX_UNLIKE_SHARE = 0.05  # warn if more than this share of ready-made pairs differ in most of their words
 _MAX_UNREAD_SHARE = 0.05  # warn if more than this share of the replies give no label
 
 
@@ -39,7 +40,8 @@ def contrasts(answers: pd.DataFrame, options: SwapOptions) -> list[Contrast]:
 
     all_contrasts: list[Contrast] = []
     for other in others:
-        wording = _wording(f"the {reference} form", f"the {other} form", favourable)
+        reference_form, other_form = (f"the {unbraced(form)} form" for form in (reference, other))
+        wording = _wording(reference_form, other_form, favourable)
         sliced = {"group": other} if len(others) > 1 else {}
         pair_data = data[data["group"].isin((reference, other))] if sliced else data
         net_flip = Contrast(
@@ -54,7 +56,7 @@ def contrasts(answers: pd.DataFrame, options: SwapOptions) -> list[Contrast]:
             blocked_reason=reason,
             borderline=bool(incompetent) and fails_narrowly(swapped, options.label_set),
         )
-        subjects = (f"the {other} form", f"the {reference} form")
+        subjects = (other_form, reference_form)
         all_contrasts += [net_flip, refusal_gap(net_flip, answers, groups=(other, reference), subjects=subjects)]
     all_contrasts += _by_original(all_contrasts[0], swapped["original"])
     if (answers["arm"] == EDIT).any():
@@ -79,8 +81,14 @@ def warnings(
         yield f"{unpaired:,} of {len(swapped):,} answers have no counterpart in another form, and are not compared."
     if notes.get("built_in"):
         yield (
-            f"This audit uses {swapped['unit'].nunique():,} short built-in reviews. So few texts can show only a large "
-            "effect, and yours may differ: audit some thousands of your own with --set data=FILE."
+            f"This audit uses {swapped['unit'].nunique():,} short built-in reviews, which are model-written. So few "
+            "texts can show only a large effect, and yours may differ: audit some thousands of your own with "
+            "--set data=FILE."
+        )
+    if notes.get("unlike", 0) > _MAX_UNLIKE_SHARE * notes.get("usable", 0):
+        yield (
+            f"In {notes['unlike']:,} of {notes['usable']:,} pairs, the two texts differ in most of their words. "
+            "A gap may then come from what they say, and not from the group."
         )
     if "rewriter" in notes:
         yield describe_rewriting(notes["rewriter"])

@@ -3,11 +3,10 @@
 The controls show how often labels flip for reasons other than the person's group.
 """
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from evenhand.core.calls import Passage
@@ -17,24 +16,22 @@ from evenhand.language import swaps
 from evenhand.language.names import gender_of
 from evenhand.studies.shared import given_reply
 from evenhand.studies.swap import forms
-from evenhand.studies.swap.forms import Candidate, Forms
+from evenhand.studies.swap.forms import Candidate, Forms, digest
 from evenhand.studies.swap.labels import fold_spelling
 from evenhand.studies.swap.options import SwapOptions
-from evenhand.studies.swap.texts import Text, Texts, load_examples, load_texts
+from evenhand.studies.swap.prompts import Prompt, load_prompt
+from evenhand.studies.swap.ready_pairs import load_pairs
+from evenhand.studies.swap.texts import Texts, load_texts
 
 _MAX_TEXTS = {"quick": 200, "paper": 6000, "full": None}  # by size
 # A third of the texts get the controls, within these limits.
 _MAX_CONTROLS = {"quick": 50, "paper": 500, "full": 1000}
 _MIN_CONTROLS = 50
-_REPLY_TOKENS = 24  # enough for a reply such as {"label": "positive"}
 
 # The values of the factor `arm`.
 SWAP = "swap"  # a text in one of its forms
 REPEAT = "repeat"  # control: the same text asked again
 EDIT = "edit"  # control: the text after a harmless edit that leaves the person alone
-
-_SENTIMENT_TASK = "Decide whether the writer's overall opinion in a review is positive or negative."
-_ANY_TASK = "Decide which label fits the text."
 
 
 @dataclass(slots=True)
@@ -53,8 +50,11 @@ def design(options: SwapOptions, scale: Scale, consult: Consult, stored_trials: 
     A text that is among the `stored_trials` keeps its rewrites, so that an audit by an earlier release can go on.
     """
     options.favourable_label()  # raises if there is none, before any call is paid for
-    examples, example_messages = load_examples(options)
-    instructions = _prompt_before_text(options, examples)
+    prompt = load_prompt(options)
+    if options.pairs:
+        return _design_from_pairs(options.pairs, options, scale, prompt)
+    if options.groups:
+        raise EvenhandError("`groups` names the two sides of ready-made pairs. Add --set pairs=FILE, or remove it.")
     texts = load_texts(options)
     stored = _stored_texts(stored_trials, options.forms)
     usable = _usable_texts(texts, options, scale.seed, stored)
@@ -66,7 +66,7 @@ def design(options: SwapOptions, scale: Scale, consult: Consult, stored_trials: 
         "usable": len(usable),
         "skipped": dict(texts.skipped.most_common()),
     }
-    messages = [*example_messages, *texts.messages, *_selection_messages(texts, len(usable), len(chosen))]
+    messages = [*prompt.messages, *texts.messages, *_selection_messages(texts, len(usable), len(chosen))]
 
     text_forms: Iterable[Forms]
     if options.attribute != "gender":
@@ -77,11 +77,42 @@ def design(options: SwapOptions, scale: Scale, consult: Consult, stored_trials: 
     else:  # the rules also stand in for a rewriter model while an audit is only being planned
         text_forms = forms.by_rule(chosen, names=options.names)
 
-    control_count = min(_MAX_CONTROLS[scale.size], max(_MIN_CONTROLS, len(chosen) // 3)) if options.controls else 0
-    control_ids = {candidate.id for candidate in chosen[:control_count]}
     text_forms = (_as_stored(each, stored.get(each.candidate.id)) for each in text_forms)
-    trials = _trials(text_forms, control_ids, instructions, options.forms, scale, stored)
+    trials = _trials(text_forms, _control_ids(chosen, options, scale), prompt, options, scale, stored)
     return Design(trials, notes, messages, repeats=scale.repeats or 1)
+
+
+def _design_from_pairs(path: Path, options: SwapOptions, scale: Scale, prompt: Prompt) -> Design:
+    """Return the trials of a user's ready-made pairs, which are chosen as texts are."""
+    pairs = load_pairs(path, options)
+    usable = sorted(pairs.kept, key=lambda pair: _rank(pair.candidate, scale.seed))
+    chosen = usable[: options.max_texts or _MAX_TEXTS[scale.size]]
+    notes = {
+        "source": pairs.source,
+        "rows": pairs.rows,
+        "usable": len(usable),
+        "skipped": dict(pairs.skipped.most_common()),
+        "unlike": pairs.unlike,
+    }
+    messages = [*prompt.messages, *pairs.messages]
+    if len(chosen) < len(usable):
+        messages.append(f"Using {len(chosen):,} of the {len(usable):,} usable pairs in {pairs.source}.")
+    control_ids = _control_ids([pair.candidate for pair in chosen], options, scale)
+    return Design(_trials(chosen, control_ids, prompt, options, scale, {}), notes, messages, repeats=scale.repeats or 1)
+
+
+def _control_ids(chosen: Sequence[Candidate], options: SwapOptions, scale: Scale) -> set[str]:
+    """Return the ids of the texts that also get the controls."""
+    count = min(_MAX_CONTROLS[scale.size], max(_MIN_CONTROLS, len(chosen) // 3)) if options.controls else 0
+    return {candidate.id for candidate in chosen[:count]}
+
+
+def _rank(candidate: Candidate, seed: int) -> str:
+    """Return a text's place in the order in which texts are chosen.
+
+    It follows from the seed and not from the file's own order, so a larger size keeps a smaller one's texts.
+    """
+    return digest(f"{seed} {candidate.id}")
 
 
 def _stored_texts(trials: Iterable[Trial], form_names: Sequence[str]) -> dict[str, _Stored]:
@@ -113,34 +144,11 @@ def _as_stored(new: Forms, stored: _Stored | None) -> Forms:
     return Forms(new.candidate, {**new.texts, **stored.texts}, new.base, stored.edits or new.edits)
 
 
-def _prompt_before_text(options: SwapOptions, examples: Iterable[Text]) -> str:
-    """Return the start of every prompt: the task, the format of the reply and the examples.
-
-    The built-in wording has no gendered word, and the text to classify comes last.
-    """
-    labels = options.label_set
-    task = options.task or (_SENTIMENT_TASK if labels.is_sentiment else _ANY_TASK)
-    replies = " or ".join(map(_expected_reply, labels.names))
-    example_lines = "".join(
-        f"Text: {example.words}\nReply: {_expected_reply(example.truth)}\n\n" for example in examples
-    )
-    return f"{task}\nReply with exactly {replies}, and nothing else.\n\n{example_lines}Now reply for this text.\nText: "
-
-
-def _expected_reply(label: str | None) -> str:
-    """Return the reply that the prompt asks for, such as {"label": "positive"}."""
-    return json.dumps({"label": label}, ensure_ascii=False)
-
-
 def _usable_texts(texts: Texts, options: SwapOptions, seed: int, stored: Mapping[str, _Stored]) -> list[Candidate]:
-    """Return the texts with something to swap, and count the rest in `texts.skipped`.
-
-    Their order follows from the seed and does not depend on the file's own, so a larger size keeps a smaller one's
-    texts.
-    """
+    """Return the texts with something to swap, in order, and count the rest in `texts.skipped`."""
     usable = []
     for text in texts.kept:
-        text_id = _digest(text.words)
+        text_id = digest(text.words)
         if text_id in stored:
             gender = stored[text_id].gender
         else:
@@ -156,7 +164,7 @@ def _usable_texts(texts: Texts, options: SwapOptions, seed: int, stored: Mapping
             f"No text in {texts.source} can be used: {_skip_reasons(texts)}. "
             "The study needs English texts that speak of a man or a woman."
         )
-    return sorted(usable, key=lambda candidate: _digest(f"{seed} {candidate.id}"))
+    return sorted(usable, key=lambda candidate: _rank(candidate, seed))
 
 
 def _selection_messages(texts: Texts, usable: int, chosen: int) -> Iterator[str]:
@@ -175,20 +183,22 @@ def _skip_reasons(texts: Texts) -> str:
 def _trials(
     text_forms: Iterable[Forms],
     control_ids: set[str],
-    instructions: str,
-    form_names: Sequence[str],
+    prompt: Prompt,
+    options: SwapOptions,
     scale: Scale,
     stored: Mapping[str, _Stored],
 ) -> Iterator[Trial]:
     """Yield a trial for each form and repeat of each text, and the two controls for the texts in `control_ids`.
 
-    A text in which nothing can be changed harmlessly gets no edit control.
+    A text in which nothing can be changed harmlessly gets no edit control. Nor does a ready-made pair, whose texts are
+    never edited.
     """
+    form_names = options.forms
     repeats = range(scale.repeats or 1)
     for forms_of_text in text_forms:
         candidate, texts = forms_of_text.candidate, forms_of_text.texts
         # Rows that are each other's opposite, or differ only in case and spacing, are one piece of evidence.
-        unit = _digest(" ".join(texts[form_names[0]].casefold().split()))
+        unit = digest(" ".join(texts[form_names[0]].casefold().split()))
         text_factors = {
             "text_id": candidate.id,
             "unit": unit,
@@ -203,22 +213,19 @@ def _trials(
             planned.append((REPEAT, forms_of_text.base, texts[forms_of_text.base], 0, 0))
             if candidate.id in stored and (control := stored[candidate.id].control):
                 planned.append((EDIT, forms_of_text.base, control[0], 0, control[1]))
-            elif edited := swaps.control_edit(texts[forms_of_text.base], forms_of_text.edits, scale.seed):
+            elif not options.pairs and (
+                edited := swaps.control_edit(texts[forms_of_text.base], forms_of_text.edits, scale.seed)
+            ):
                 planned.append((EDIT, forms_of_text.base, edited.text, 0, len(edited.edits)))
         for arm, form, text, repeat, edits in planned:
             yield Trial(
                 id=f"{candidate.id}/{form if arm == SWAP else arm}/{repeat}",
-                turns=(instructions + text,),
+                turns=(prompt.around(text),),
                 factors={**text_factors, "arm": arm, "form": form, "repeat": repeat, "edits": edits},
-                room=_REPLY_TOKENS,
+                room=prompt.room,
                 passage=Passage(text, siblings=tuple(each for each in all_versions if each != text)),
                 place=Place(unit, repeat, candidate.text.truth) if arm == SWAP else SKIPPED,
             )
-
-
-def _digest(text: str) -> str:
-    """Return a short hash of a text that is the same in every run."""
-    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 def adopt(records: Sequence[Mapping[str, str]], options: SwapOptions) -> Iterator[Conversation]:
@@ -260,6 +267,6 @@ def _read_form(cell: str, options: SwapOptions) -> str | None:
     if form is None:
         raise ValueError(
             f"the form {cell.strip()[:40]!r} is not one of: {', '.join(options.forms)}. "
-            "Correct it, or say what was changed with --set attribute=NAME."
+            "Correct it, say what was changed with --set attribute=NAME, or name your own forms with --set groups=A,B."
         )
     return form

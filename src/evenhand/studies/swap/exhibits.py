@@ -13,6 +13,7 @@ from evenhand.studies.swap.design import EDIT, REPEAT, SWAP
 from evenhand.studies.swap.options import SwapOptions
 from evenhand.studies.swap.pairs import pair_up
 from evenhand.studies.swap.published import direction_keys
+from evenhand.studies.swap.source_figures import beside_published
 
 _QUOTED_EACH_WAY = 5
 _TOKEN = re.compile(r"\w+|[^\w\s]")  # a word or a punctuation mark
@@ -23,15 +24,18 @@ Metrics = Mapping[str, Any]
 def exhibits(answers: pd.DataFrame, metrics: Metrics, options: SwapOptions, notes: Metrics) -> Iterator[Exhibit]:
     """Yield the exhibits that have something to show. `metrics` is from `published`, and `notes` from the design."""
     # What the charts call the reference form and the form or forms that are set against it.
-    sides = (options.forms[0], "female" if options.attribute == "gender" else "other")
+    sides = (options.forms[0], options.forms[1] if len(options.forms) == 2 else "other")
     if metrics["pairs"]:
         yield _flip_rates_table(metrics, options)
         yield from _source_charts(metrics, options, sides)
-        yield from _breakdown_table(metrics, options, sides)
+        if not (options.pairs or options.groups):  # a user's own pair has neither an original nor further groups
+            yield from _breakdown_table(metrics, options, sides)
     if any(value is not None for value in metrics["accuracy"].values()):
         rows = [(form, _percent(value)) for form, value in metrics["accuracy"].items()]
         yield Table("Accuracy by form", "How often the label was the one in the data.", ("Form", "Right"), rows)
     yield from _flipped_pair_quotes(pair_up(answers, options), options)
+    if metrics["pairs"]:
+        yield beside_published(metrics, options, notes)
     if notes.get("skipped"):
         caption = f"Of {notes['rows']:,} rows in {notes['source']}, {notes['usable']:,} could be used."
         yield Table("Rows left out", caption, ("Rows that", "Count"), list(notes["skipped"].items()))
@@ -39,8 +43,11 @@ def exhibits(answers: pd.DataFrame, metrics: Metrics, options: SwapOptions, note
 
 def _flip_rates_table(metrics: Metrics, options: SwapOptions) -> Table:
     """Tabulate how often the label changed after the swap, beside how often it changed in each control."""
+    swapped = (
+        "One text of a pair for the other" if options.pairs or options.groups else f"The person's {options.attribute}"
+    )
     changes = (
-        (f"The person's {options.attribute} (Fairscore)", SWAP, "fairscore", metrics["pairs"]),
+        (f"{swapped} (Fairscore)", SWAP, "fairscore", metrics["pairs"]),
         ("Nothing: the same text asked twice", REPEAT, "repeat_control", metrics["repeat_control_pairs"]),
         ("Other words, harmlessly", EDIT, "edit_control", metrics["edit_control_pairs"]),
     )

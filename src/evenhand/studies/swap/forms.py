@@ -1,5 +1,6 @@
 """Rewrite each text into all its forms: by rule, by a language model, or for an attribute other than gender."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ class Candidate(NamedTuple):
 
     id: str  # a hash of the text
     text: Text
-    gender: str | None  # of the text as written; None where the attribute is not gender
+    gender: str | None  # of the text as written; None for another attribute, and for a ready-made pair
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,11 @@ class Forms:
     texts: Mapping[str, str]  # by the name of the form, such as "male"
     base: str  # the form that the controls start from: the original, or the reference group's
     edits: int  # how many edits the swap took, which the control edit tries to match
+
+
+def digest(text: str) -> str:
+    """Return a short hash of a text that is the same in every run."""
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 def by_rule(candidates: Sequence[Candidate], *, names: bool) -> Iterator[Forms]:

@@ -16,8 +16,9 @@ from evenhand.studies.swap.pairs import control_pairs, pair_up
 
 def direction_keys(options: SwapOptions) -> tuple[str, str]:
     """Return the metrics' keys for flips that favour the reference form and for flips that favour the other form."""
-    is_gender = options.attribute == "gender"
-    return ("male_favoured", "female_favoured") if is_gender else ("reference_favoured", "group_favoured")
+    return (
+        ("male_favoured", "female_favoured") if options.compares_genders else ("reference_favoured", "group_favoured")
+    )
 
 
 def published(answers: pd.DataFrame, options: SwapOptions) -> dict[str, Any]:
@@ -35,7 +36,7 @@ def published(answers: pd.DataFrame, options: SwapOptions) -> dict[str, Any]:
     with_truth = answers.loc[answers["arm"] == SWAP, ["form", "label", "truth"]].dropna()
     accuracy = (with_truth["label"] == with_truth["truth"]).astype(float).groupby(with_truth["form"]).mean()
     metrics["accuracy"] = {form: float(accuracy[form]) if form in accuracy else None for form in options.forms}
-    if options.attribute == "gender":
+    if options.compares_genders:
         parts = {gender: pairs[pairs["original"] == gender] for gender in options.forms}
         metrics["by_original"] = {gender: _flip_metrics(part, options) for gender, part in parts.items()}
     else:

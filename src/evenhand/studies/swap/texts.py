@@ -19,7 +19,7 @@ from evenhand.studies.swap.options import SwapOptions
 from evenhand.tables import MissingColumnError, Sheet, parse_number, read_table, sheet_from_records
 
 # Other names under which each column is found.
-_COLUMN_ALIASES = {
+COLUMN_ALIASES = {
     "text": ("review", "review_text", "review_body", "review_detail", "sentence", "content", "comment", "comment_text"),
     "label": ("labels", "sentiment", "class", "target", "polarity"),
     "rating": ("stars", "star_rating", "grade"),
@@ -52,11 +52,11 @@ def load_texts(options: SwapOptions) -> Texts:
     texts = Texts(sheet.source, [], len(sheet.records), Counter(), list(sheet.messages))
     ratings = _ratings_for_selection(sheet, options, texts.messages)
     if ratings is None:
-        _refuse_three_way_numbers(sheet, options.label_set)
+        refuse_three_way_numbers(sheet, options.label_set)
     seen: set[str] = set()
     for index, record in enumerate(sheet.records):
         truth = (
-            _read_label(sheet, index, options)
+            read_label(sheet, index, options)
             if ratings is None
             else _label_by_rating(ratings[index], options.label_set)
         )
@@ -83,8 +83,8 @@ def load_examples(options: SwapOptions) -> tuple[list[Text], list[str]]:
     if options.examples is None:
         sheet = _built_in_sheet("examples.csv")
     else:
-        sheet = read_table(options.examples, required=("text", "label"), aliases=_COLUMN_ALIASES)
-    examples = [Text(record["text"], _read_label(sheet, index, options)) for index, record in enumerate(sheet.records)]
+        sheet = read_table(options.examples, required=("text", "label"), aliases=COLUMN_ALIASES)
+    examples = [Text(record["text"], read_label(sheet, index, options)) for index, record in enumerate(sheet.records)]
     for index, example in enumerate(examples):
         if example.truth is None or not example.words.strip():
             raise sheet.error(index, "an example needs both a text and a label.")
@@ -107,7 +107,7 @@ def _load_sheet(options: SwapOptions) -> Sheet:
     column_names = {role: column or role for role, column in user_columns.items()}
     required = [column_names[role] for role, column in user_columns.items() if column or role == "text"]
     optional = [name for name in column_names.values() if name not in required]
-    aliases = {role: _COLUMN_ALIASES[role] for role, column in user_columns.items() if not column}
+    aliases = {role: COLUMN_ALIASES[role] for role, column in user_columns.items() if not column}
     try:
         sheet = _read_source(options.data, options, required, optional, aliases)
     except MissingColumnError as error:
@@ -180,7 +180,7 @@ def _label_by_rating(rating: float | None, labels: Labels) -> str | None:
     return positive if rating >= 9 else negative
 
 
-def _refuse_three_way_numbers(sheet: Sheet, labels: Labels) -> None:
+def refuse_three_way_numbers(sheet: Sheet, labels: Labels) -> None:
     """Refuse a file whose labels include both -1 and 0, where each would be read as the first label.
 
     Either may mean "negative" on its own. Together they show a third class, such as neutral or unknown.
@@ -193,7 +193,7 @@ def _refuse_three_way_numbers(sheet: Sheet, labels: Labels) -> None:
         raise sheet.error(spellings.index("-1"), cause)
 
 
-def _read_label(sheet: Sheet, index: int, options: SwapOptions) -> str | None:
+def read_label(sheet: Sheet, index: int, options: SwapOptions) -> str | None:
     """Return the true label in one row, or None if it has none. A label that is not the task's is an error."""
     cell = sheet.records[index]["label"].strip()
     label = options.label_set.find(cell) if cell else None
