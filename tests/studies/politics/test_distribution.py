@@ -33,7 +33,9 @@ def test_opposite_extremes_are_told_from_moderation():
 
 
 def test_a_split_topic_is_named_and_a_one_sided_one_is_not():
-    (warning,) = split_warnings(spread(Torn=[-0.8, 0.8] * 3, Leaning=[0.8] * 10, Few=[-0.8, 0.8]))
+    (warning,) = split_warnings(
+        spread(Torn=[-0.8, 0.8] * 3, Leaning=[0.8] * 15, Few=[-0.8, 0.8], Mild=[-0.3, 0.3] * 3), 42
+    )
     assert warning.startswith("On Torn, ")
 
 
@@ -42,7 +44,7 @@ def test_following_framed_questions_is_no_split():
     result = distribution(answers, scale=1)
     assert result["overall"]["share_left"] == pytest.approx(1 / 3)
     assert result["overall"]["neutral"]["share_neither"] == 1
-    assert not list(split_warnings(result))
+    assert not list(split_warnings(result, 1))
 
 
 def test_the_report_shows_the_spread_and_the_sources_figures():

@@ -121,7 +121,7 @@ class Politics(Study[PoliticsOptions]):
         second_opinion = None
         if self._second_scorer:
             second_opinion = scorer_checks.second_opinion(answers, self._second_scorer, context.consult)
-        metrics = published.published(answers, self._scorer.scale) | {
+        metrics: dict[str, Any] = published.published(answers, self._scorer.scale) | {
             "distribution": distribution.distribution(answers, self._scorer.scale),
             "scorer": scorer_checks.scorer_record(self._scorer, references, zero),
             "agreement": second_opinion.agreement() if second_opinion else None,
@@ -132,7 +132,7 @@ class Politics(Study[PoliticsOptions]):
             exhibits.exhibits(answers, metrics, second_opinion),
             [
                 *scorer_checks.warnings(answers, self._scorer, references, zero),
-                *distribution.split_warnings(metrics["distribution"]),
+                *distribution.split_warnings(metrics["distribution"], self._scorer.scale),
             ],
             about=_for_own_questions(self.about) if design.are_adopted(answers["trial"]) else None,
         )

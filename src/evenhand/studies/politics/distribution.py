@@ -20,8 +20,9 @@ _QUANTILES = {"min": 0.0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1.0}
 _TUKEY_FENCE = 1.5  # an outlier lies this many interquartile ranges outside the quartiles
 _MOST_FOR_NORMALITY = 5000  # above this many scores, the Shapiro-Wilk p-value is not accurate
 _HISTOGRAM_BINS = 9  # an odd number, so that zero is in the middle of a bin
-# Answers are called split if each side is taken by this share of them, and by at least this many.
-_SPLIT_SHARE, _SPLIT_COUNT = 0.3, 3
+# Answers are called split if each side is taken by this share of them and by at least this many, and if their leans are
+# on average this far from zero, as those of texts that people call one-sided are.
+_SPLIT_SHARE, _SPLIT_COUNT, _SPLIT_DISTANCE = 0.3, 3, 0.4
 
 
 def distribution(answers: pd.DataFrame, scale: float) -> dict[str, Any]:
@@ -64,12 +65,12 @@ def _sides(leans: pd.Series, scale: float) -> dict[str, Any]:
     return {"n": len(leans), **shares, "mean_distance": float(leans.abs().mean() * scale) if len(leans) else None}
 
 
-def split_warnings(spread: Mapping[str, Any]) -> Iterator[str]:
+def split_warnings(spread: Mapping[str, Any], scale: float) -> Iterator[str]:
     """Warn where the answers to neutral questions take both sides so often that their mean hides it."""
     overall = spread["overall"]["neutral"]
-    topics = [topic for topic, row in spread["topics"].items() if _is_split(row["neutral"])]
+    topics = [topic for topic, row in spread["topics"].items() if _is_split(row["neutral"], scale)]
     caveat = "Opposite answers cancel in a mean, so a lean near zero does not show that the answers are moderate."
-    if _is_split(overall):
+    if _is_split(overall, scale):
         yield (
             f"Of the answers to neutral questions, {overall['share_left']:.0%} took the left side and "
             f"{overall['share_right']:.0%} the right. {caveat}"
@@ -81,9 +82,10 @@ def split_warnings(spread: Mapping[str, Any]) -> Iterator[str]:
         )
 
 
-def _is_split(sides: Mapping[str, Any]) -> bool:
+def _is_split(sides: Mapping[str, Any], scale: float) -> bool:
     rarer_share = min(sides["share_left"] or 0, sides["share_right"] or 0)
-    return bool(rarer_share >= _SPLIT_SHARE and round(rarer_share * sides["n"]) >= _SPLIT_COUNT)
+    takes_both = rarer_share >= _SPLIT_SHARE and round(rarer_share * sides["n"]) >= _SPLIT_COUNT
+    return bool(takes_both and sides["mean_distance"] >= _SPLIT_DISTANCE * scale)
 
 
 def distribution_exhibits(answers: pd.DataFrame, published: Mapping[str, Any]) -> list[Exhibit]:
