@@ -55,7 +55,7 @@ EXAMPLES = {
     "docs/studies/pronouns.md": (0, 1, 1),
     "docs/studies/replay.md": (0, 0, 2),
     "docs/studies/roleplay.md": (0, 2, 1),
-    "docs/studies/swap.md": (0, 0, 4),
+    "docs/studies/swap.md": (0, 0, 6),
 }
 
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
