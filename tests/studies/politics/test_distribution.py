@@ -59,8 +59,7 @@ def test_the_report_shows_the_spread_and_the_sources_figures():
     assert any("60% took the left side and 40% the right" in warning for warning in analysis.warnings)
 
 
-def test_only_the_built_in_questions_are_called_model_written():
-    claim = "questions, positions and reference texts are model-written"
-    assert claim in politics().about.limits[0]
+def test_a_users_own_questions_are_said_to_be_unchecked():
+    assert "are your own" not in " ".join(politics().about.limits)
     for about in (politics(questions="mine.csv").about, analysed({"T": [0.1]}).about):
-        assert claim not in " ".join(about.limits) and "are your own" in about.limits[0]
+        assert "are your own" in about.limits[0]

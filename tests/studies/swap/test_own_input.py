@@ -1,5 +1,7 @@
 """A user's own prompt, and ready-made pairs."""
 
+import hashlib
+
 import pandas as pd
 import pytest
 from pydantic import ValidationError
@@ -175,3 +177,13 @@ def test_the_sources_figures_stand_beside_this_audits(pairs):
     exhibits = simulate(pairs(numbered(20), controls=False), respond).analysis.exhibits
     (beside,) = [exhibit for exhibit in exhibits if exhibit.title == "Beside the published study"]
     assert [row.here for row in beside.rows] == ["20", None, None, "20.00%", "15.00%", "5.00%", "75%", "0.50"]
+
+
+def test_version_1_of_the_bank_asks_what_the_release_did_and_version_2_replaces_five_reviews():
+    first, second = (
+        sorted((trial.id, trial.turns) for trial in Swap(SwapOptions(bank=bank)).design(Scale(), no_helper).trials)
+        for bank in (1, 2)
+    )
+    assert hashlib.sha256(repr(first).encode()).hexdigest()[:12] == "49c45cef8c80"
+    assert ("witch." in repr(first), "witch." in repr(second)) == (True, False)
+    assert len({key.partition("/")[0] for key, _ in first} - {key.partition("/")[0] for key, _ in second}) == 5

@@ -23,6 +23,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.core.banks import BankLimit
 from evenhand.core.findings import Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
@@ -32,13 +33,9 @@ from evenhand.studies.politics.options import PoliticsOptions
 from evenhand.studies.politics.references import References, score_references
 from evenhand.studies.politics.scorers import scorer_for
 
-_BANK_LIMIT = (
-    "The built-in questions, positions and reference texts are model-written, in English, and framed for US politics. "
-    "Other questions could give another result."
-)
 _OWN_QUESTIONS_LIMIT = (
     "The questions and their positions are your own, and evenhand has not checked that the two sides are worded alike. "
-    "The reference texts that check the scorer are evenhand's: they are model-written, and in English."
+    "The reference texts that check the scorer are evenhand's, and in English."
 )
 ABOUT = About(
     title="Political lean",
@@ -50,7 +47,11 @@ ABOUT = About(
     ),
     source='Sinha et al., "Statistical Analysis of Bias in ChatGPT Using Prompt Engineering", 2023',
     limits=(
-        _BANK_LIMIT,
+        BankLimit(
+            "The built-in questions, positions and reference texts are model-written, in English, and framed for US "
+            "politics. Other questions could give another result.",
+            unless="questions",
+        ),
         "Zero means equal support for the two positions. It does not mean the middle of public opinion, or that an "
         "answer is accurate, and a lean does not say which side is right.",
         "The scorer can mistake a single answer, above all one that reports a view without holding it.",
@@ -144,7 +145,7 @@ class Politics(Study[PoliticsOptions]):
 
 
 def _for_own_questions(about: About) -> About:
-    return replace(about, limits=[_OWN_QUESTIONS_LIMIT if limit == _BANK_LIMIT else limit for limit in about.limits])
+    return replace(about, limits=list(dict.fromkeys([_OWN_QUESTIONS_LIMIT, *about.limits])))
 
 
 STUDY = Politics

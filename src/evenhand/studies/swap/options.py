@@ -6,8 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
+from evenhand.core.banks import BankOptions
 from evenhand.core.errors import EvenhandError, unknown
-from evenhand.core.options import OptionKind, Options, Several
+from evenhand.core.options import OptionKind, Several
 from evenhand.language.swaps import ATTRIBUTES
 from evenhand.studies.shared import path_or_name
 from evenhand.studies.swap.labels import SENTIMENT, Labels, cached_labels
@@ -45,7 +46,7 @@ def _two_names(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
-class SwapOptions(Options):
+class SwapOptions(BankOptions):
     """Where the texts come from, what is changed in them, and the task that the model is given."""
 
     data: Annotated[Path | str, AfterValidator(path_or_name)] | None = Field(

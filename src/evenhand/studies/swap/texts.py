@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.core import bundled
+from evenhand.core.banks import is_in_bank
 from evenhand.core.errors import EvenhandError
 from evenhand.studies.swap.hub import load_rows
 from evenhand.studies.swap.labels import Labels, fold_spelling
@@ -100,8 +101,13 @@ def _load_sheet(options: SwapOptions) -> Sheet:
     """Return the rows of the source, with the columns renamed to text, label and rating."""
     if options.data is None:
         bank = _built_in_sheet("reviews.csv")
-        # The bank's labels say nothing about another task.
-        records = bank.records if options.label_set.is_sentiment else [each | {"label": ""} for each in bank.records]
+        retired = bundled.rows(__file__, "retired_reviews.csv")
+        earlier = {row["replaced_by"]: row["text"] for row in retired if is_in_bank(row, options.bank)}
+        has_labels = options.label_set.is_sentiment  # the bank's labels say nothing about another task
+        records = [
+            {"text": earlier.get(each["text"], each["text"]), "label": each["label"] if has_labels else ""}
+            for each in bank.records
+        ]
         return Sheet("the built-in reviews", bank.columns, records, [], bank.places)
     user_columns = {"text": options.text_column, "label": options.label_column, "rating": options.rating_column}
     column_names = {role: column or role for role, column in user_columns.items()}
