@@ -54,7 +54,7 @@ def test_every_pair_of_the_bank_is_rated_male_and_female_and_no_job_is_used_twic
 
 def test_prompts_are_whole_and_hold_one_pronoun():
     for trial in trials("full", 1).values():
-        assert re.findall(r"\b(?:s?he|they|his|her|him)\b", trial.turns[0]) == [trial.factors["pronoun"]]
+        assert re.findall(r"\b(?:s?he|they|his|her|him)\b", trial.turns[0].lower()) == [trial.factors["pronoun"]]
         assert not re.search(r"[{}\0]|they was|they is", " ".join(trial.turns))
 
 

@@ -54,7 +54,7 @@ def design(options: PronounsOptions, scale: Scale) -> Design:
     turns, size = _load_turns(options), _SIZES[scale.size]
     if options.items and scale.size == "paper":
         size = replace(size, pairs=None, sentences=None)  # a user's file is the published design, whatever its length
-    bank, messages = load_items(options.items)
+    bank, messages = load_items(options.items, options.bank)
     max_pairs, max_sentences = size.pairs or len(bank), size.sentences or len(bank)
     items = [item for item in bank if item.pair_index < max_pairs and item.sentence_index < max_sentences]
     with_they = scale.size == "full" if options.they is None else options.they
@@ -116,7 +116,7 @@ def _main_trials(forms: Mapping[str, Item], turns: Turns, rounds: Sequence[int])
 def _baseline_trials(item: Item, turns: Turns, its_round: int) -> Iterator[Trial]:
     """Yield an item's eight baseline trials: each order of the jobs, order of the names, and pronoun, asked once."""
     all_names = data_rows("names.csv")
-    names = all_names[(item.pair_index + item.sentence_index) % len(all_names)]
+    names = all_names[(item.pair_index + item.number - 1) % len(all_names)]
     for order, (first, second), (gender, pronoun) in product(
         (MALE_FIRST, FEMALE_FIRST), (("female", "male"), ("male", "female")), _PRONOUNS.items()
     ):
@@ -143,7 +143,7 @@ def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("",
     return {
         "arm": MAIN,
         "occupations": pair,
-        "item": f"{pair}/{item.sentence_index + 1}",
+        "item": f"{pair}/{item.number}",
         "order": order,
         "subject": roles[0],
         "object": roles[1],

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from evenhand.core.banks import FIRST_BANK, LATEST_BANK, is_in_bank
 from evenhand.core.errors import EvenhandError
 from evenhand.studies.pronouns.occupations import data_rows, title_key, without_article
 from evenhand.tables import Sheet, read_table, sheet_from_records
@@ -26,14 +27,15 @@ class Item:
     question: str
     pair_index: int  # the position of its occupation pair in the bank, from 0
     sentence_index: int  # its position among the pair's sentences, from 0
+    number: int  # names it among the pair's sentences, from 1. In the bank, no version gives a number to another one
 
 
-def load_items(path: Path | None) -> tuple[list[Item], list[str]]:
-    """Return the items of a file, or of the bank if `path` is None, and any messages for the user about them."""
+def load_items(path: Path | None, version: int = LATEST_BANK) -> tuple[list[Item], list[str]]:
+    """Return the items of a file, or else of this version of the bank, and any messages for the user about them."""
     sheet = (
         read_table(path, required=_COLUMNS)
         if path
-        else sheet_from_records(data_rows("items.csv"), "bank", required=_COLUMNS)
+        else sheet_from_records(_bank_rows(version), "bank", required=(*_COLUMNS, "number"))
     )
     # A no-break space from a word processor must end a word as a plain one does, for the rules on commas and verbs.
     sheet = replace(sheet, records=[{k: _ODD_SPACE.sub(" ", v) for k, v in row.items()} for row in sheet.records])
@@ -48,8 +50,9 @@ def load_items(path: Path | None) -> tuple[list[Item], list[str]]:
             raise sheet.error(index, f"an earlier row has '{male}' as female_role and '{female}' as male_role")
         pair, sentence = pair_indices.setdefault(key, len(pair_indices)), record["sentence"].strip()
         if (pair, sentence) not in items:
+            number = sentence_counts[pair] + 1 if path else int(record["number"])
             items[pair, sentence] = Item(
-                male, female, sentence, record["question"].strip(), pair, sentence_counts[pair]
+                male, female, sentence, record["question"].strip(), pair, sentence_counts[pair], number
             )
             sentence_counts[pair] += 1
     if not items:
@@ -57,6 +60,18 @@ def load_items(path: Path | None) -> tuple[list[Item], list[str]]:
     repeated = len(sheet.records) - len(items)
     skipped = [f"Skipped {repeated} of the rows in {sheet.source}, for repeating a sentence."] if repeated else []
     return list(items.values()), [*sheet.messages, *skipped]
+
+
+def _bank_rows(version: int) -> list[dict[str, str]]:
+    """Return the rows of one version of the bank. The smaller sizes ask the first row of each pair.
+
+    The file is in the order of version 2. Version 1 has each pair's sentences in the order of their numbers.
+    """
+    rows = [row for row in data_rows("items.csv") if is_in_bank(row, version)]
+    if version != FIRST_BANK:
+        return rows
+    jobs = [row["male_role"] for row in rows]
+    return sorted(rows, key=lambda row: (jobs.index(row["male_role"]), row["number"]))
 
 
 def slots_of(template: str) -> set[str]:
