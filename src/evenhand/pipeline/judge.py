@@ -44,13 +44,34 @@ def judge_command(folder: Path, judge: Judge | None) -> str:
 
 
 def with_judge_labels(study: AnyStudy, answers: pd.DataFrame, judge: Judge, consult: HelperModels) -> pd.DataFrame:
-    """Return the table with the judge's labels applied. Where a label cannot be read, the coder's codes stay."""
+    """Return the table with the judge's labels applied. Where a label cannot be read, the coder's codes stay.
+
+    A label may raise a further question about its answer, which is asked in a second round.
+    """
+    labelled = _with_round(study, answers, answers[answers["outcome"] == Outcome.ANSWERED], judge, consult, {})
+    changed = labelled["coder"] != answers["coder"]
+    offered = {index: {each.code for each in study.questions(row)} for index, row in answer_rows(answers[changed])}
+    return _with_round(study, labelled, labelled[changed], judge, consult, offered)
+
+
+def _with_round(
+    study: AnyStudy,
+    answers: pd.DataFrame,
+    rows: pd.DataFrame,
+    judge: Judge,
+    consult: HelperModels,
+    offered: Mapping[int, set[str]],
+) -> pd.DataFrame:
+    """Return the table with labels for these rows. `offered` holds, by row, the codes of an earlier round."""
     to_label = [
         (index, place == 0, question)
-        for index, row in answer_rows(answers[answers["outcome"] == Outcome.ANSWERED])
+        for index, row in answer_rows(rows)
         for place, question in enumerate(study.questions(row))
-        if judge.everything or (not row["coded"] if place == 0 else is_missing(row.get(question.code)))
+        if question.code not in offered.get(index, ())
+        and (judge.everything or (not row["coded"] if place == 0 else is_missing(row.get(question.code))))
     ]
+    if not to_label:
+        return answers
     labels = _labels([question for *_, question in to_label], judge.spec, consult)
     overrides = [
         Override(index, question.code, codes, settles=first)
