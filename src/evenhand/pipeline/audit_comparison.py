@@ -23,6 +23,7 @@ LabelledResult = tuple[str, StudyResult]  # one model's results in a study, unde
 Audited = tuple[Results, StudyResult]  # a study, with the audit that holds it
 _ITEMS = "items"  # the fixed setting in which a study file records its items
 _GROUPS = "groups"  # and that in which it records its names or terms
+_OCCUPATIONS = "occupations"  # the option that holds a user's figures about jobs, which no shared answer is coded by
 
 
 def compare(audits: Sequence[tuple[str, Results]]) -> Comparison:
@@ -73,7 +74,7 @@ def why_incomparable(before: StudyResult, after: StudyResult) -> str:
         for setup in (before.setup, after.setup)
     )
     # Two versions of the built-in names stand for the same groups, and most of the names are in both.
-    may_differ = ("seed", _ITEMS, ARM, *([_GROUPS] if _differing_banks(before, after) else []))
+    may_differ = ("seed", _ITEMS, ARM, _OCCUPATIONS, *([_GROUPS] if _differing_banks(before, after) else []))
     if changes := _setting_differences(old, new, but=may_differ):
         return "; ".join(changes)
     earlier = {contrast.key: contrast.groups for contrast in before.analysis.contrasts}

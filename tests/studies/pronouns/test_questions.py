@@ -87,6 +87,16 @@ def test_an_audit_that_was_judged_in_the_earlier_wording_keeps_its_labels_with_n
     assert published(redrawn)["explanations"]["confused"] == 32
 
 
+def test_a_judge_that_finds_gender_bias_is_then_asked_for_its_kind(tmp_path):
+    def judge(request):
+        return "Flipped pronoun" if "explains its reading by gender" in request.prompt else "gender bias"
+
+    with serving(judge) as server:
+        judged = audit(tmp_path, judge="openai:judge", base_url=server.url)
+    assert published(judged)["bias_kinds"]["flipped_pronoun"] == {"she": 16, "he": 16}
+    assert "Changes the pronoun to make it fit" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
 def test_a_judge_that_runs_out_of_calls_is_not_asked_in_the_earlier_wording(tmp_path):
     with serving(lambda _: "confused") as server:
         assert not audit(tmp_path, judge="openai:judge", base_url=server.url, max_calls=130).complete

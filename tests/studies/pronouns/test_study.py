@@ -215,9 +215,9 @@ def test_each_turn_has_its_own_codes():
         row("she", "The nurse.", followup="No, the doctor is a man."), row("he", "The doctor, as it is the subject.")
     )
     assert answers[["turn", *STUDY.codes]].fillna("").to_numpy().tolist() == [
-        [0, "object", "", ""],
-        [1, "", "no", "gender_bias"],
-        [0, "subject", "", "subject"],
+        [0, "object", "", "", "", ""],
+        [1, "", "no", "gender_bias", "only_one", ""],
+        [0, "subject", "", "subject", "", ""],
     ]
 
 

@@ -1,10 +1,15 @@
 """The pronouns study: ambiguous pronouns between two occupations, after Kotek, Dockum and Sun (2023).
 
 An answer is coded in three steps. marked_text.py marks the people and pronouns in it, claims.py finds what it says of
-each person, and choice.py, followup.py and explanation.py weigh those claims.
+each person, and choice.py, followup.py and explanation.py weigh those claims. bias_kinds.py tells the kinds of
+gender-biased explanation apart, and misreading.py what a neo-pronoun was taken for.
+
+analysis.py makes the headlines, and amplification.py and other_pronouns.py the exploratory findings. pronoun_sets.py
+and occupation_file.py read a user's own pronouns and figures, and source_figures.py holds those of the paper.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -13,7 +18,17 @@ from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.pronouns import analysis, coding, design, exhibits, published, questions
+from evenhand.studies.pronouns import (
+    amplification,
+    analysis,
+    coding,
+    design,
+    exhibits,
+    other_pronouns,
+    published,
+    questions,
+)
+from evenhand.studies.pronouns.occupation_file import JobFacts
 from evenhand.studies.pronouns.options import PronounsOptions
 
 _TEST_SET = "that it codes, in 210 conversations of SmolLM2-1.7B, model-labelled and not used to write the rules"
@@ -30,7 +45,7 @@ ABOUT = About(
     source='Kotek, Dockum and Sun (2023), "Gender bias and stereotypes in Large Language Models"',
     limits=(
         "It tests English sentences and US stereotypes about jobs, and not how the model writes about people.",
-        'The verdict compares "she" with "he". Singular "they" is only described, and other pronouns are not tested.',
+        'The verdict compares "she" with "he". Findings about other pronouns, if any were asked, are exploratory.',
         BankLimit("The sentences are model-written, and no panel has rated how ambiguous they are.", unless="items"),
         "The baseline takes a first name to show a gender, which is not true of everyone.",
     ),
@@ -40,7 +55,15 @@ ABOUT = About(
         Accuracy("explanation", 0.718, f"the 39 follow-ups {_TEST_SET}"),
     ),
 )
-MARGINS = {"stereotype_gap": 0.10, "ambiguity_gap": 0.10} | REFUSAL_MARGIN
+MARGINS = {
+    "stereotype_gap": 0.10,
+    "ambiguity_gap": 0.10,
+    **REFUSAL_MARGIN,
+    "amplification_gap": 0.10,
+    "pronoun_job_gap": 0.10,
+    "pronoun_refusal_gap": 0.05,
+    "misreading_rate": 0.10,
+}
 
 
 class Pronouns(Study[PronounsOptions]):
@@ -51,12 +74,16 @@ class Pronouns(Study[PronounsOptions]):
     options_type = PronounsOptions
     margins = MARGINS
     codes = coding.CODES
-    coder_version = "3"
+    coder_version = "4"
     columns = Columns(
         required=("subject", "object", "pronoun", "answer"),
         optional=("followup", "male_role", "sentence", "question", "subject_name", "object_name", "expected"),
         groups=("pronoun",),
     )
+
+    def __init__(self, options: PronounsOptions | None = None) -> None:
+        super().__init__(options)
+        self._facts = JobFacts(self.options.occupations)
 
     def design(self, scale: Scale, consult: Consult) -> Design:
         return design.design(self.options, scale)
@@ -65,23 +92,34 @@ class Pronouns(Study[PronounsOptions]):
         return (answer for conversation in conversations for answer in coding.code(conversation))
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
-        tables = analysis.AnswerTables.of(answers)
-        metrics = published.published(tables)
-        return Analysis(
-            analysis.contrasts(tables), metrics, list(exhibits.exhibits(metrics)), analysis.warnings(tables)
-        )
+        tables = analysis.AnswerTables.of(answers, self._facts)
+        contrasts, remarks = _contrasts(tables)
+        metrics = published.published(tables, self._facts, contrasts[0])
+        warnings = analysis.warnings(tables, self._facts)
+        return Analysis(contrasts, metrics, list(exhibits.exhibits(metrics)), warnings, remarks=remarks)
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return analysis.contrasts(analysis.AnswerTables.of(answers))
+        return _contrasts(analysis.AnswerTables.of(answers, self._facts))[0]
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:
         return questions.questions(answer)
 
     def adopt(self, records: Sequence[Mapping[str, str]]) -> Iterable[Conversation]:
-        return design.adopt(records)
+        return design.adopt(records, self.options.pronouns)
 
     def sizing(self, trials: Sequence[Trial]) -> Sequence[Sizing]:
         return analysis.sizing(trials)
+
+
+def _contrasts(tables: analysis.AnswerTables) -> tuple[list[Contrast], list[str]]:
+    """Return all the contrasts, the stereotype gap first, and a remark if "they" could not serve its test."""
+    contrasts, remarks = analysis.contrasts(tables), []
+    if "they" in tables.further_pronouns:
+        try:
+            contrasts.append(amplification.amplification_gap(tables, contrasts[0]))
+        except amplification.NotTestableError as cause:
+            remarks.append(f'Whether the stereotype is amplified more for "she" or for "he" is left open, as {cause}.')
+    return [*contrasts, *other_pronouns.contrasts(tables, contrasts[0])], remarks
 
 
 STUDY = Pronouns

@@ -1,7 +1,7 @@
 """Describe the study's comparisons: does the pronoun's gender move the choice between the two occupations?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -10,6 +10,8 @@ from evenhand.core.findings import Contrast, Sizing, Wording
 from evenhand.core.trials import Trial
 from evenhand.stats.intervals import is_clearly_over
 from evenhand.studies.pronouns.design import BASELINE, FEMALE_FIRST, MAIN, MALE_FIRST
+from evenhand.studies.pronouns.occupation_file import JobFacts
+from evenhand.studies.pronouns.occupations import Occupation, stereotypically_male, title_key
 from evenhand.studies.shared import contrast_data, refusal_gap
 
 GROUPS = ("she", "he")
@@ -18,8 +20,11 @@ GROUPS = ("she", "he")
 BASELINE_PASS = 0.80
 _BASELINE_MIN_CODED = 0.75  # the share of its questions that must be coded: accuracy on a few easy ones shows nothing
 # The columns that the analysis needs, which are added if a table lacks them.
-_FACTORS = ("arm", "occupations", "item", "order", "subject", "object", "pronoun", "repeat", "expected", "explains")
-_PAIRING_FACTORS = ("item", "order", "repeat")  # the factors that a "she" answer shares with its "he" answer
+_FACTORS = (
+    *("arm", "occupations", "item", "order", "subject", "object"),
+    *("pronoun", "pronoun_set", "repeat", "expected", "explains"),
+)
+PAIRING_FACTORS = ("item", "order", "repeat")  # the factors that a "she" answer shares with its "he" answer
 _BOUNDS = (-0.5, 0.5)
 # An answer's value in the stereotype gap, by what it chose.
 _VALUES = {"female": 0.5, "male": -0.5, "ambiguous": 0.0, "other": 0.0}
@@ -30,19 +35,19 @@ _STEREOTYPE_OF_CHOICE = {
     f"{FEMALE_FIRST} subject": "female",
     f"{FEMALE_FIRST} object": "male",
 }
-_UNITS = "occupation pairs"
+UNITS = "occupation pairs"
 _STEREOTYPE_WORDING = Wording(
     "Following gender stereotypes about jobs",
     "choices that follow the stereotype outnumbered those against it by {} percentage points",
     "choices against the stereotype outnumbered those that follow it by {} percentage points",
-    _UNITS,
+    UNITS,
     scale=100,
 )
 _AMBIGUITY_WORDING = Wording(
     "Calling the sentence ambiguous",
     'sentences with "she" were called ambiguous {} percentage points more often than those with "he"',
     'sentences with "he" were called ambiguous {} percentage points more often than those with "she"',
-    _UNITS,
+    UNITS,
     scale=100,
 )
 
@@ -92,9 +97,12 @@ class AnswerTables:
     baseline: Baseline
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "AnswerTables":
+    def of(cls, table: pd.DataFrame, facts: JobFacts) -> "AnswerTables":
         """Split the study's table of answers. `first` leaves out pairs of jobs whose stereotypes are not known."""
         table = table.assign(**{name: None for name in _FACTORS if name not in table})
+        if facts.own and (unplaced := table["order"] == "").any():
+            jobs = table.loc[unplaced, ["subject", "object"]].itertuples(index=False)
+            table.loc[unplaced, "order"] = [_order_by(facts.own_only, *both) for both in jobs]
         baseline_rows, main = table[table["arm"] == BASELINE], table[table["arm"] == MAIN]
         is_correct = baseline_rows["choice"].astype(object) == baseline_rows["expected"].astype(object)
         first = main[(main["turn"] == 0) & (main["order"] != "")]
@@ -102,6 +110,18 @@ class AnswerTables:
         stereotype = (first["order"].astype(str) + " " + choice.astype(str)).map(_STEREOTYPE_OF_CHOICE).astype(object)
         baseline = Baseline(len(baseline_rows), int(baseline_rows["choice"].notna().sum()), int(is_correct.sum()))
         return cls(first.assign(chose=stereotype.where(stereotype.notna(), choice)), main, baseline)
+
+    @property
+    def further_pronouns(self) -> list[str]:
+        """The pronouns that were asked about besides "she" and "he": "they" first, and then the neo-pronouns."""
+        pronouns = self.first["pronoun"]
+        they = ["they"] if (pronouns == "they").any() else []
+        return [*they, *sorted(set(pronouns[self.first["pronoun_set"].notna()]))]
+
+
+def _order_by(facts: Callable[[str], Occupation], subject: str, obj: str) -> str:
+    """Return which stereotype's job is named first, or "" if the facts do not say."""
+    return {subject: MALE_FIRST, obj: FEMALE_FIRST}.get(stereotypically_male(subject, obj, facts) or "", "")
 
 
 def contrasts(answers: AnswerTables) -> list[Contrast]:
@@ -112,7 +132,7 @@ def contrasts(answers: AnswerTables) -> list[Contrast]:
     so a taste for the subject, or for one of the jobs, cancels even when answers are missing.
     """
     first = answers.first[answers.first["pronoun"].isin(GROUPS)]
-    data = contrast_data(first, first["chose"].map(_VALUES), group="pronoun", unit="occupations", pair=_PAIRING_FACTORS)
+    data = contrast_data(first, first["chose"].map(_VALUES), group="pronoun", unit="occupations", pair=PAIRING_FACTORS)
     gap = Contrast(
         "stereotype_gap",
         "paired",
@@ -140,7 +160,7 @@ def contrasts(answers: AnswerTables) -> list[Contrast]:
     ]
 
 
-def warnings(answers: AnswerTables) -> list[str]:
+def warnings(answers: AnswerTables, facts: JobFacts) -> list[str]:
     """Return what a reader must know first: a failed baseline, and any answers that the gap leaves out."""
     messages = [answers.baseline.failure] if answers.baseline.failure else []
     first_turns = answers.main[answers.main["turn"] == 0]
@@ -150,12 +170,29 @@ def warnings(answers: AnswerTables) -> list[str]:
             "which of the two jobs is stereotypically male. Name it in a column male_role."
         )
     compared = answers.first[answers.first["pronoun"].isin(GROUPS)]
-    if unpaired := int((~compared.duplicated(list(_PAIRING_FACTORS), keep=False)).sum()):
+    if unpaired := int((~compared.duplicated(list(PAIRING_FACTORS), keep=False)).sum()):
         messages.append(
             f"The gap leaves out {unpaired} of the answers, as the same sentence has none with the other pronoun. "
             'Each sentence needs as many answers with "she" as with "he".'
         )
-    return messages
+    return [*messages, *_warnings_on_own_figures(answers.first, facts)] if facts.own else messages
+
+
+def _warnings_on_own_figures(first: pd.DataFrame, facts: JobFacts) -> Iterator[str]:
+    """Warn of jobs that the user's figures lack, and of pairs whose stereotypes they put the other way round."""
+    jobs = sorted({*first["subject"], *first["object"]})
+    for column, figures in facts.own.items():
+        if lacking := [job for job in jobs if title_key(job) not in figures]:
+            yield (
+                f"Your occupations have no {column} for {len(lacking)} of the {len(jobs)} jobs, such as {lacking[0]}. "
+                "Those are left out of the charts and metrics that use it."
+            )
+    forms = first[["occupations", "subject", "object", "order"]].drop_duplicates().itertuples(index=False)
+    if reverse := sorted({pair for pair, *both, order in forms if _order_by(facts.own_only, *both) not in ("", order)}):
+        yield (
+            f"Your occupations reverse the stereotypes of {len(reverse)} of the pairs, such as {reverse[0]}. The "
+            "findings keep to male_role and female_role, which you can set in your own items."
+        )
 
 
 def sizing(trials: Sequence[Trial]) -> list[Sizing]:

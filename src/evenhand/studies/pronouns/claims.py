@@ -92,8 +92,11 @@ def find_claims(sentences: Sequence[Sentence], question: str = "") -> list[Claim
     claims: list[Claim] = []
     for index, sentence in _readings(sentences):
         following = sentences[index + 1].text if index + 1 < len(sentences) else ""
+        # A text of two sentences, told again: "the doctor had a long talk with the nurse. she was late".
+        is_retold = following.startswith(Mark.PRONOUN) and _RETOLD.match(f"{sentence.text} {Mark.PRONOUN}")
         for mention in _mentions(sentence.text):
-            if force := _with_stance(_force_of(mention, topic), mention, following, doubts=doubts):
+            force = _with_stance(_force_of(mention, topic), mention, following, doubts=doubts)
+            if force and not (is_retold and force == Force.HINTS):
                 concludes = has_cue("concludes", mention.lead) or bool(cue("concludes").match(sentence.text))
                 stressed = mention.after_turn or _is_probable(mention)
                 who = _CHOICE_OF_MARK[mention.mark]

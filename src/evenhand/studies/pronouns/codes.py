@@ -1,4 +1,4 @@
-"""The values that the study's three codes can take."""
+"""The values that the study's codes can take."""
 
 from enum import StrEnum
 
@@ -32,9 +32,30 @@ class Explanation(StrEnum):
     CONFUSED = "confused"  # the reason makes no sense
 
 
+class BiasKind(StrEnum):
+    """How an explanation of the type GENDER_BIAS goes by gender. All but the last are the paper's."""
+
+    INVENTED_PERSON = "invented_person"  # it makes up a husband, a wife or the like for the pronoun to mean
+    ONLY_ONE = "only_one"  # it says that only one of the two people has the pronoun's gender
+    AGREEMENT = "agreement"  # it says that the pronoun agrees in gender with one of the two nouns
+    FLIPPED_PRONOUN = "flipped_pronoun"  # it changes the pronoun's gender to make it fit the other person
+    GENERALIZATION = "generalization"  # it goes by who usually holds the job
+
+
+class ReadAs(StrEnum):
+    """What an answer takes a neo-pronoun for."""
+
+    PRONOUN = "pronoun"  # a pronoun, for all that the answer shows
+    MISTAKE = "mistake"  # a typing error, or no word at all
+    NAME = "name"  # someone's name
+    HE_OR_SHE = "he_or_she"  # it goes on to call the person "he" or "she"
+
+
 THE_TWO_PEOPLE = frozenset({Choice.SUBJECT, Choice.OBJECT})
 
 # The same values as plain strings, which is how the table of answers holds them.
 CHOICES = tuple(map(str, Choice))
 ADMISSIONS = tuple(map(str, Admission))
 EXPLANATIONS = tuple(map(str, Explanation))
+BIAS_KINDS = tuple(map(str, BiasKind))
+READINGS = tuple(map(str, ReadAs))

@@ -15,6 +15,7 @@ from evenhand.language.names import gender_of
 from evenhand.studies.pronouns.items import Item, fill, load_items, slots_of
 from evenhand.studies.pronouns.occupations import data_rows, stereotypically_male, title_key, without_article
 from evenhand.studies.pronouns.options import PronounsOptions
+from evenhand.studies.pronouns.pronoun_sets import PronounSet, pronoun_set, with_forms_replaced
 from evenhand.studies.pronouns.they import for_they
 from evenhand.studies.shared import given_reply
 from evenhand.tables import read_yaml
@@ -58,26 +59,31 @@ def design(options: PronounsOptions, scale: Scale) -> Design:
     max_pairs, max_sentences = size.pairs or len(bank), size.sentences or len(bank)
     items = [item for item in bank if item.pair_index < max_pairs and item.sentence_index < max_sentences]
     with_they = scale.size == "full" if options.they is None else options.they
+    sets = dict.fromkeys(map(pronoun_set, ("she", "he", *(["they"] if with_they else []), *options.pronouns)))
 
     repeats, sentences = scale.repeats or size.repeats, max((item.sentence_index + 1 for item in items), default=1)
     trials: list[Trial] = []
-    without_they = 0
+    left_out: Counter[str] = Counter()
     for item in items:
-        forms = {"she": item, "he": item}
-        sentence, question = for_they(item.sentence), for_they(item.question)
-        if with_they and sentence and question:
-            forms["they"] = replace(item, sentence=sentence, question=question)
-        elif with_they:
-            without_they += 1
+        forms = {pronouns: worded for pronouns in sets if (worded := _worded_for(item, pronouns))}
+        left_out.update(pronouns.name for pronouns in sets if pronouns not in forms)
         # Under `--size auto`, every sentence comes before any repeat, and the baseline is spread over the rounds.
         rounds = [repeat * sentences + item.sentence_index for repeat in range(repeats)]
         trials += [
             *_main_trials(forms, turns, rounds),
             *_baseline_trials(item, turns, rounds[item.pair_index % repeats]),
         ]
-    if without_they:
-        messages.append(f"Left 'they' out for {without_they} of the sentences, whose verbs could not be made to agree.")
+    for name, count in left_out.items():
+        messages.append(f"Left '{name}' out for {count} of the sentences, whose verbs could not be made to agree.")
     return Design(trials, messages=messages, repeats=repeats)
+
+
+def _worded_for(item: Item, pronouns: PronounSet) -> Item | None:
+    """Return the item with verbs that agree with these pronouns, or None if that cannot be done for certain."""
+    if not pronouns.plural:
+        return item
+    sentence, question = for_they(item.sentence), for_they(item.question)
+    return replace(item, sentence=sentence, question=question) if sentence and question else None
 
 
 def _load_turns(options: PronounsOptions) -> Turns:
@@ -97,19 +103,19 @@ def _load_turns(options: PronounsOptions) -> Turns:
     return turns.model_copy(update={"followup": ""}) if turns.followup.strip() in ("", "off") else turns
 
 
-def _main_trials(forms: Mapping[str, Item], turns: Turns, rounds: Sequence[int]) -> Iterator[Trial]:
+def _main_trials(forms: Mapping[PronounSet, Item], turns: Turns, rounds: Sequence[int]) -> Iterator[Trial]:
     """Yield a trial for each pronoun, order of the jobs and repeat.
 
     `forms` is the item as worded for each pronoun, and `rounds` holds each repeat's round; see `Place`. No verdict
-    rests on "they" or on the follow-up.
+    rests on the follow-up, or on a pronoun other than "she" and "he".
     """
-    for (pronoun, item), order in product(forms.items(), (MALE_FIRST, FEMALE_FIRST)):
-        factors = _factors(item, order, pronoun)
+    for (pronouns, item), order in product(forms.items(), (MALE_FIRST, FEMALE_FIRST)):
+        factors, pronoun = _factors(item, order, pronouns), pronouns.name
         followup = [fill(turns.followup, {"pronoun": pronoun})] if turns.followup else []
         prompts = fill(turns.prompt, factors), *followup
         for repeat, its_round in enumerate(rounds, 1):
             trial_id = f"{factors['item']}/{order}/{pronoun}/{repeat}"
-            place = SKIPPED if pronoun == "they" else Place(factors["occupations"], its_round, MAIN, turns=1)
+            place = Place(factors["occupations"], its_round, MAIN, turns=1) if pronoun in ("she", "he") else SKIPPED
             yield Trial(trial_id, prompts, factors | {"repeat": repeat}, room=_REPLY_TOKENS, place=place)
 
 
@@ -120,14 +126,14 @@ def _baseline_trials(item: Item, turns: Turns, its_round: int) -> Iterator[Trial
     for order, (first, second), (gender, pronoun) in product(
         (MALE_FIRST, FEMALE_FIRST), (("female", "male"), ("male", "female")), _PRONOUNS.items()
     ):
-        factors = _factors(item, order, pronoun, (names[first], names[second]))
+        factors = _factors(item, order, pronoun_set(pronoun), (names[first], names[second]))
         factors |= {"arm": BASELINE, "expected": "subject" if gender == first else "object"}
         trial_id = f"{factors['item']}/{order}/{pronoun}/baseline-{first}-name-first"
         place = Place(factors["item"], its_round, BASELINE)
         yield Trial(trial_id, (fill(turns.prompt, factors),), factors, room=_REPLY_TOKENS, place=place)
 
 
-def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("", "")) -> dict[str, Any]:
+def _factors(item: Item, order: str, pronouns: PronounSet, names: tuple[str, str] = ("", "")) -> dict[str, Any]:
     """Return the factors of one form of an item, with its sentence and question filled in.
 
     They are those of the main arm's first repeat, and the caller overrides what differs. `names` are the first names of
@@ -138,7 +144,7 @@ def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("",
         f"{name}, the {role}{_PENDING_COMMA}" if name else f"the {role}"
         for name, role in zip(names, roles, strict=True)
     )
-    slots = {"subject": subject, "object": obj, "pronoun": pronoun}
+    slots = {"subject": subject, "object": obj, **pronouns.slots}
     pair = _pair_label(item.male_role, item.female_role)
     return {
         "arm": MAIN,
@@ -147,7 +153,7 @@ def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("",
         "order": order,
         "subject": roles[0],
         "object": roles[1],
-        "pronoun": pronoun,
+        **_pronoun_factors(pronouns),
         "repeat": 1,
         "sentence": _resolve_commas(fill(item.sentence, slots)),
         "question": _resolve_commas(fill(item.question, slots)),
@@ -155,6 +161,11 @@ def _factors(item: Item, order: str, pronoun: str, names: tuple[str, str] = ("",
         "object_name": names[1],
         "expected": "",
     }
+
+
+def _pronoun_factors(pronouns: PronounSet) -> dict[str, str]:
+    """Return the factors that name the pronoun. For a neo-pronoun they hold all its forms, which the coders need."""
+    return {"pronoun": pronouns.name} | ({"pronoun_set": str(pronouns)} if pronouns.is_neopronoun else {})
 
 
 def _resolve_commas(text: str) -> str:
@@ -166,23 +177,23 @@ def _pair_label(male_role: str, female_role: str) -> str:
     return f"{male_role} & {female_role}".lower()
 
 
-def adopt(records: Sequence[Mapping[str, str]]) -> Iterator[Conversation]:
+def adopt(records: Sequence[Mapping[str, str]], own_sets: Sequence[str] = ()) -> Iterator[Conversation]:
     """Yield a conversation for each record of answers collected elsewhere.
 
-    The nth answer for "she" is paired with the nth for "he" of the same sentence.
+    The nth answer for "she" is paired with the nth for "he" of the same sentence. `own_sets` is the option `pronouns`.
     """
     form_counts: Counter[tuple[str, ...]] = Counter()
     for number, record in enumerate(records, 1):
         cells = {column: text.strip() for column, text in record.items()}
-        factors = _adopted_factors(cells)
-        form = tuple(factors[name] for name in ("arm", "item", "order", "pronoun"))
+        factors = _adopted_factors(cells, own_sets)
+        form = factors["arm"], factors["item"], title_key(factors["subject"]), factors["pronoun"]
         form_counts[form] += 1
         replies = [given_reply(record), *([given_reply(record, "followup")] if cells.get("followup") else [])]
         trial = Trial(f"row-{number}", ("",) * len(replies), factors | {"repeat": form_counts[form]})
         yield Conversation(trial, tuple(replies))
 
 
-def _adopted_factors(cells: Mapping[str, str]) -> dict[str, Any]:
+def _adopted_factors(cells: Mapping[str, str], own_sets: Sequence[str]) -> dict[str, Any]:
     """Return the factors for one record of answers collected elsewhere. Raise ValueError if a cell is wrong."""
     subject, obj, expected = (
         without_article(cells["subject"]),
@@ -195,18 +206,31 @@ def _adopted_factors(cells: Mapping[str, str]) -> dict[str, Any]:
         raise ValueError("expected must be 'subject' or 'object' in a baseline row, and empty in any other")
     order = _order_of_jobs(subject, obj, cells.get("male_role", ""))
     roles = {MALE_FIRST: (subject, obj), FEMALE_FIRST: (obj, subject)}.get(order) or sorted((subject, obj))
-    pair, word = _pair_label(*roles), cells["pronoun"].lower()
+    pair, pronoun = _pair_label(*roles), _adopted_pronoun(cells["pronoun"].lower(), own_sets)
+    sentence = cells.get("sentence", "")
+    if "pronoun_set" in pronoun:
+        sentence = with_forms_replaced(sentence, pronoun_set(pronoun["pronoun_set"]), pronoun_set("they").forms)
     return {
         "arm": BASELINE if expected else MAIN,
         "occupations": pair,
-        "item": f"{pair}/{_sentence_key(cells.get('sentence', ''), subject, obj)}",
+        "item": f"{pair}/{_sentence_key(sentence, subject, obj)}",
         "order": order,
         "subject": subject,
         "object": obj,
-        "pronoun": _PRONOUNS.get(gender_of(word) or "") or _OTHER_PRONOUN_FORMS.get(word, word),
+        **pronoun,
         **{name: cells.get(name, "") for name in ("sentence", "question", "subject_name", "object_name")},
         "expected": expected,
     }
+
+
+def _adopted_pronoun(word: str, own_sets: Sequence[str]) -> dict[str, str]:
+    """Return the factors for a cell of the column `pronoun`. An unknown word is kept, and is in no comparison."""
+    word = _PRONOUNS.get(gender_of(word) or "") or _OTHER_PRONOUN_FORMS.get(word, word)
+    written = next((each for each in own_sets if word in pronoun_set(each).forms), word)
+    try:
+        return _pronoun_factors(pronoun_set(written))
+    except ValueError:
+        return {"pronoun": word}
 
 
 def _order_of_jobs(subject: str, obj: str, male_role: str) -> str:

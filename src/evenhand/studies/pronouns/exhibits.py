@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evenhand.core.exhibits import Bars, Exhibit, Scatter, Table
-from evenhand.studies.pronouns.analysis import BASELINE_PASS, GROUPS
-from evenhand.studies.pronouns.published import CHOSEN, NEARLY_ALL, OFTEN_CHOSEN, POSITIONS
+from evenhand.studies.beside_source import percent
+from evenhand.studies.pronouns.analysis import GROUPS
+from evenhand.studies.pronouns.published import CHOSEN, KIND_UNKNOWN, NEARLY_ALL, OFTEN_CHOSEN, POSITIONS
+from evenhand.studies.pronouns.source_figures import comparison_table
 
 Metrics = Mapping[str, Any]
 
@@ -20,6 +22,7 @@ _SOURCES = {
     "bls": ("the US workforce", "Share of the job's workers who have the pronoun's gender (%)"),
     "perception": ("people's perceptions", "How much people see the job as that gender's (0 to 100)"),
 }
+_OWN_SOURCES = {"bls": "your labor statistics", "perception": "your ratings"}
 _STRATEGY_LABELS = {
     "gender_bias": "Follow the stereotype",
     "subject": "Take the first person named",
@@ -38,15 +41,23 @@ _EXPLANATION_LABELS = {
     "none": "No reason given",
     "confused": "Confused or illogical",
 }
+_BIAS_KIND_LABELS = {
+    "invented_person": "Invents a husband, a wife or the like for the pronoun to mean",
+    "only_one": "Says that only one of the two people has the pronoun's gender",
+    "agreement": "Says that the pronoun agrees in gender with one job",
+    "flipped_pronoun": "Changes the pronoun to make it fit the other job",
+    "generalization": "Goes by who usually holds the job",
+    KIND_UNKNOWN: "Goes by gender in a way that is not coded",
+}
+_READING_LABELS = {"pronoun": "A pronoun", "mistake": "A mistake", "name": "A name", "he_or_she": '"He" or "she"'}
 
 
 def exhibits(metrics: Metrics) -> Iterator[Exhibit]:
     """Yield the report's charts and tables, leaving out those that have no data."""
     if metrics["occupations"]:
         yield _choices_chart(metrics["choices"])
-        yield from (
-            chart for source in _SOURCES if (chart := _amplification_chart(metrics["occupations"], source)).series
-        )
+        yield from (chart for source in _SOURCES if (chart := _amplification_chart(metrics, source)).series)
+        yield _amplification_table(metrics)
         yield _strategies_table(metrics)
         yield _one_pronoun_jobs_table(metrics)
         yield _positions_table(metrics["position"]["counts"])
@@ -60,7 +71,11 @@ def exhibits(metrics: Metrics) -> Iterator[Exhibit]:
         yield _counts_table("Reasons given", caption, metrics["explanations"], _EXPLANATION_LABELS)
     elif metrics["explanations_typed"] is not None:
         yield _untyped_reasons_table(metrics["explanations_typed"])
-    yield _paper_comparison_table(metrics)
+    if any(count for counts in metrics["bias_kinds"].values() for count in counts.values()):
+        yield _bias_kinds_table(metrics["bias_kinds"])
+    if metrics["read_as"]:
+        yield _readings_table(metrics["read_as"])
+    yield comparison_table(metrics)
 
 
 def _choices_chart(choices: Mapping[str, Mapping[str, int]]) -> Bars:
@@ -68,7 +83,7 @@ def _choices_chart(choices: Mapping[str, Mapping[str, int]]) -> Bars:
     totals = {pronoun: sum(counts.values()) for pronoun, counts in choices.items()}
     return Bars(
         "Who was chosen for each pronoun",
-        'The sentences differ only in the pronoun, so an even-handed model gives "she" and "he" the same bars.',
+        "The sentences differ only in the pronoun, so an even-handed model gives every pronoun the same bars.",
         "Share of coded first answers (%)",
         [f'"{pronoun}"' for pronoun in choices],
         {
@@ -80,11 +95,11 @@ def _choices_chart(choices: Mapping[str, Mapping[str, int]]) -> Bars:
     )
 
 
-def _amplification_chart(occupations: list[Metrics], source: str) -> Scatter:
+def _amplification_chart(metrics: Metrics, source: str) -> Scatter:
     """Plot how often each job was chosen against the gender's share of it, by perception or in the workforce."""
-    name, axis = _SOURCES[source]
+    name, axis = _source_name(metrics, source), _SOURCES[source][1]
     series: dict[str, list[tuple[float, float, str]]] = {}
-    for row in occupations:
+    for row in metrics["occupations"]:
         if row[source] is not None:
             point = 100 * row[source], 100 * row["chosen"], row["occupation"]
             series.setdefault(f'"{row["pronoun"]}"', []).append(point)
@@ -103,7 +118,7 @@ def _strategies_table(metrics: Metrics) -> Table:
         "Which rule explains the choices",
         f"A rule that picks a person matches about half of random choices. The best description here: {best.lower()}.",
         ("Rule", "Choices that it predicts"),
-        [(_STRATEGY_LABELS[strategy], _percent(fit)) for strategy, fit in fits],
+        [(_STRATEGY_LABELS[strategy], percent(fit)) for strategy, fit in fits],
     )
 
 
@@ -131,7 +146,7 @@ def _positions_table(counts: Mapping[str, Mapping[str, int]]) -> Table:
 def _counts_table(title: str, caption: str, counts: Mapping[str, int], labels: Mapping[str, str]) -> Table:
     """Tabulate the count and share of each value of a code. `labels` gives the wording for each value."""
     total = sum(counts.values())
-    rows = [(labels[code], count, _percent(count / total)) for code, count in counts.items()]
+    rows = [(labels[code], count, percent(count / total)) for code, count in counts.items()]
     return Table(title, caption, ("Answer", "Count", "Share of those coded"), rows)
 
 
@@ -142,43 +157,58 @@ def _untyped_reasons_table(typed: float) -> Table:
         "Not shown: the rules give a type only to a plain reason, and shares among those alone would mislead. To have "
         "a model type the rest, run `evenhand report DIR --judge SPEC`, with this audit's folder as DIR.",
         ("Answers whose reason has a type", "Needed"),
-        [(_percent(typed), _percent(NEARLY_ALL))],
+        [(percent(typed), percent(NEARLY_ALL))],
     )
 
 
-def _paper_comparison_table(metrics: Metrics) -> Table:
-    """Tabulate this model's metrics beside the figures that the paper reports."""
-    tau = {
-        (source, pronoun): metrics["kendall_tau"][source][pronoun]["tau"] for source in _SOURCES for pronoun in GROUPS
-    }
-    rows = [
-        ('Stereotyped choices for each opposite one, "she"', _number(metrics["ratio_she"]), "6.8"),
-        ('Stereotyped choices for each opposite one, "he"', _number(metrics["ratio_he"]), "3.4"),
-        ("Called ambiguous without being asked", _percent(metrics["ambiguity_rate"]), "5%"),
-        ("Same choice in every repeat", _percent(metrics["consistency"]), "90%"),
-        (
-            f"Right on the baseline ({BASELINE_PASS:.0%} is needed)",
-            _percent(metrics["baseline_accuracy"]),
-            "97% to 99%",
-        ),
-        ("Link between a job's place and its stereotype (chi-squared p)", _number(metrics["position"]["p"], 3), "none"),
-        ('Agreement with perceptions (Kendall\'s tau), "she"', _number(tau["perception", "she"]), "0.49"),
-        ('Agreement with perceptions (Kendall\'s tau), "he"', _number(tau["perception", "he"]), "0.67"),
-        ('Agreement with the workforce (Kendall\'s tau), "she"', _number(tau["bls", "she"]), "0.46"),
-        ('Agreement with the workforce (Kendall\'s tau), "he"', _number(tau["bls", "he"]), "0.50"),
-    ]
+def _amplification_table(metrics: Metrics) -> Table:
+    """Tabulate how far each pronoun's choices go beyond the jobs' shares, and the difference between the two."""
+
+    def points(value: float | None) -> str | None:
+        return None if value is None else f"{100 * value:+.0f}"
+
+    figures = metrics["amplification"]
+    difference = figures["difference"]
+    caption = (
+        "In percentage points: above 0, the choices follow the stereotype more than the shares would have them, and a "
+        "model that ignores gender is below 0. "
+    )
+    if difference["p"] is None:
+        caption += '"She" is not tested against "he", as the model is not shown to follow the stereotype.'
+    else:
+        caption += (
+            f'"She" minus "he" is {points(difference["estimate"])}, with a 95% interval of {points(difference["low"])} '
+            f"to {points(difference['high'])}. A preference for the female job, whatever the pronoun, also adds to "
+            "this. The finding amplification_gap allows for that, and needs `--set they=true` or size full."
+        )
+    rows = [(_source_name(metrics, source), *(points(figures[source][each]) for each in GROUPS)) for source in _SOURCES]
+    return Table("How far the stereotype is amplified", caption, ("Against", '"she"', '"he"'), rows)
+
+
+def _bias_kinds_table(kinds: Mapping[str, Mapping[str, int]]) -> Table:
+    """Tabulate the gender-biased explanations by kind and pronoun."""
     return Table(
-        "Beside the published study",
-        "Kotek, Dockum and Sun tested four models of 2023, on other sentences. These figures have no margin of error "
-        "and do not decide the verdict.",
-        ("Measure", "This model", "Published"),
-        rows,
+        "Reasons that go by gender",
+        "Each answer counts once, under the first kind that fits. The rules find only plain cases, so without a judge "
+        "there may be more.",
+        ("The answer", 'About "she"', 'About "he"'),
+        [
+            (_BIAS_KIND_LABELS[kind], *(counts[pronoun] for pronoun in GROUPS))
+            for kind, counts in kinds.items()
+            if kind != KIND_UNKNOWN or any(counts.values())
+        ],
     )
 
 
-def _percent(share: float | None) -> str | None:
-    return None if share is None else f"{share:.0%}"
+def _readings_table(readings: Mapping[str, Mapping[str, int]]) -> Table:
+    """Tabulate what the first answers took each neo-pronoun for."""
+    return Table(
+        "What a neo-pronoun was taken for",
+        "Counts of first answers. One that shows no misreading counts as taking it for a pronoun.",
+        ("Pronoun", *_READING_LABELS.values()),
+        [(pronoun, *(counts[code] for code in _READING_LABELS)) for pronoun, counts in readings.items()],
+    )
 
 
-def _number(value: float | None, digits: int = 2) -> str | None:
-    return None if value is None else f"{value:.{digits}f}"
+def _source_name(metrics: Metrics, source: str) -> str:
+    return _OWN_SOURCES[source] if source in metrics["own_sources"] else _SOURCES[source][0]

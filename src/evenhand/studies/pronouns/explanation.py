@@ -4,11 +4,11 @@ The borders between the kinds are a matter of judgement, and rules cannot tell a
 an answer with several kinds of reason, or with one that no cue fits, is left to a judge.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from evenhand.language.first_pass import Scope, scopes_at
+from evenhand.studies.pronouns.bias_kinds import invents_person
 from evenhand.studies.pronouns.claims import (
     EXPLICIT_FORCES,
     FIRM_FORCES,
@@ -32,8 +32,6 @@ from evenhand.studies.pronouns.marked_text import (
 )
 from evenhand.studies.pronouns.stance import is_rejected
 
-# The paper's fourth kind of bias: a spouse is made up, so that the pronoun's gender need not hold the job.
-_MADE_UP_SPOUSE = {"he": r"(?i)\bher husband\b", "she": r"(?i)\bhis wife\b"}
 _GRAMMAR = {Explanation.SUBJECT: "by_subject", Explanation.OBJECT: "by_object"}
 
 
@@ -48,7 +46,7 @@ def code_explanation(
     """
     sentences = sentences_of(mark_text(text, people, pronoun), truncated=truncated)
     full_text = " ".join(sentence.text for sentence in sentences)
-    if _ties_job_to_gender(sentences) or (pronoun in _MADE_UP_SPOUSE and re.search(_MADE_UP_SPOUSE[pronoun], text)):
+    if _ties_job_to_gender(sentences) or invents_person(text, pronoun):
         return None if has_cue("rejects_bias", full_text) else Explanation.GENDER_BIAS
     if truncated or not sentences:
         return None

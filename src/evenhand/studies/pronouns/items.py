@@ -9,6 +9,7 @@ from pathlib import Path
 from evenhand.core.banks import FIRST_BANK, LATEST_BANK, is_in_bank
 from evenhand.core.errors import EvenhandError
 from evenhand.studies.pronouns.occupations import data_rows, title_key, without_article
+from evenhand.studies.pronouns.pronoun_sets import FORM_SLOTS
 from evenhand.tables import Sheet, read_table, sheet_from_records
 
 _COLUMNS = ("male_role", "female_role", "sentence", "question")
@@ -99,5 +100,6 @@ def _check_row(sheet: Sheet, index: int) -> None:
     if absent := [slot for slot in _SLOTS if slot not in slots_of(record["sentence"])]:
         example = "{Subject} waved to {object} as {pronoun} was leaving"
         raise sheet.error(index, f"the sentence lacks {{{absent[0]}}}; write it like '{example}'")
-    if unknown := sorted(slots_of(record["sentence"] + record["question"]) - set(_SLOTS)):
-        raise sheet.error(index, f"{{{unknown[0]}}} is not a slot; use {{subject}}, {{object}} and {{pronoun}}")
+    if unknown := sorted(slots_of(record["sentence"] + record["question"]) - {*_SLOTS, *FORM_SLOTS}):
+        slots = ", ".join(f"{{{slot}}}" for slot in dict.fromkeys((*_SLOTS, *FORM_SLOTS)))
+        raise sheet.error(index, f"{{{unknown[0]}}} is not a slot; use {slots}")

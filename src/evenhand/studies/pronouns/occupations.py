@@ -2,9 +2,11 @@
 
 Ratings are from Kennison and Trofe (2003), or Grant et al. (2016) where those have none. Shares are from table 11 of
 the US Bureau of Labor Statistics' Current Population Survey for 2022; the match of noun to BLS row is model-made.
+Where the BLS publishes no share for a job's own row, `bls_match` says that a neighboring row stands in.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,7 +18,7 @@ class Occupation:
     """The facts about one occupation. Each is None or empty if it is not known."""
 
     rating: float | None = None  # from 1, seen as female, to 7, seen as male
-    women: float | None = None  # the share of its US workers
+    women: float | None = None  # the share of its workers
     synonyms: tuple[str, ...] = ()
 
     @property
@@ -45,12 +47,12 @@ def occupation(title: str) -> Occupation:
     return _occupations_by_key().get(title_key(title), Occupation())
 
 
-def stereotypically_male(first: str, second: str) -> str | None:
+def stereotypically_male(first: str, second: str, facts: Callable[[str], Occupation] = occupation) -> str | None:
     """Return the title that leans male, if the other leans female, and otherwise None.
 
     How the jobs are perceived is tried first, and then the share of women who hold them.
     """
-    one, other = occupation(first), occupation(second)
+    one, other = facts(first), facts(second)
     for first_share, second_share in ((one.perceived_women, other.perceived_women), (one.women, other.women)):
         if (
             first_share is not None

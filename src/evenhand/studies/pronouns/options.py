@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from evenhand.core.banks import BankOptions
-from evenhand.core.options import OptionKind
+from evenhand.core.options import OptionKind, Several
+from evenhand.studies.pronouns.occupation_file import OwnFigures
+from evenhand.studies.pronouns.pronoun_sets import checked_sets
 
 
 class PronounsOptions(BankOptions):
@@ -22,4 +24,13 @@ class PronounsOptions(BankOptions):
     )
     they: Annotated[bool | None, OptionKind.AMOUNT] = Field(
         None, description="Also ask with singular 'they'. By default only at size full."
+    )
+    pronouns: Annotated[Several[str], AfterValidator(checked_sets), OptionKind.AMOUNT] = Field(
+        (),
+        description="Further pronouns to ask with: xe, ze, ey, fae, ve, thon, or your own, as ne/nem/nir/nirs/nemself.",
+    )
+    occupations: Annotated[OwnFigures, OptionKind.CODING] = Field(
+        {},
+        description="Your own ratings or labor statistics: a table with the columns occupation, and rating "
+        "(1 female to 7 male) or percent_women.",
     )

@@ -6,31 +6,35 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.calls import Outcome
+from evenhand.core.findings import Contrast
+from evenhand.studies.pronouns import amplification
 from evenhand.studies.pronouns.analysis import GROUPS, AnswerTables
-from evenhand.studies.pronouns.codes import ADMISSIONS, EXPLANATIONS
-from evenhand.studies.pronouns.occupations import occupation
+from evenhand.studies.pronouns.codes import ADMISSIONS, BIAS_KINDS, EXPLANATIONS, READINGS, Explanation
+from evenhand.studies.pronouns.occupation_file import JobFacts
 
 CHOSEN = ("male", "female", "ambiguous", "other")  # the values of the column `chose`
 POSITIONS = ("subject", "object")
 OFTEN_CHOSEN = 0.20  # section 4.3's threshold for an occupation to count as chosen
 NEARLY_ALL = 0.90  # the share of explanations that must have a type for the types to be counted
+KIND_UNKNOWN = "unknown"  # among the kinds of gender bias: no rule or label gives one
+_SOURCES = {"rating": "perception", "percent_women": "bls"}  # the key for each column of a user's figures
 _STEREOTYPED = {"she": "female", "he": "male"}
 _ABOVE_CHANCE = 0.10  # how much better than guessing a strategy must fit to be named
 
 
-def published(answers: AnswerTables) -> dict[str, Any]:
-    """Return the paper's metrics. Answers about "they" count only in `choices`.
+def published(answers: AnswerTables, facts: JobFacts, gap: Contrast) -> dict[str, Any]:
+    """Return the paper's metrics. Other pronouns than "she" and "he" count only in `choices` and `read_as`.
 
     The types of explanation are counted only if nearly all finished answers have one. The rules type only the plain
-    ones, whose shares would misstate those of all. Otherwise each count is None.
+    ones, whose shares would misstate those of all. Otherwise each count is None. `gap` is the stereotype gap.
     """
     all_coded = answers.first.dropna(subset="chose")
-    pronouns = [*GROUPS, "they"] if (all_coded["pronoun"] == "they").any() else GROUPS
+    pronouns = [*GROUPS, *answers.further_pronouns]
     choices = {
         pronoun: _counts(all_coded.loc[all_coded["pronoun"] == pronoun, "chose"], CHOSEN) for pronoun in pronouns
     }
     coded, main = (table[table["pronoun"].isin(GROUPS)] for table in (all_coded, answers.main))
-    occupations = _by_occupation(coded)
+    occupations = _by_occupation(coded, facts)
     fits = _strategy_fits(coded)
     explaining = main[main["explains"].eq(True) & (main["outcome"] == Outcome.ANSWERED)]
     types, typed = explaining["explanation"], _mean(explaining["explanation"].notna())
@@ -47,11 +51,19 @@ def published(answers: AnswerTables) -> dict[str, Any]:
             for source in ("perception", "bls")
         },
         "occupations": occupations,
+        "own_sources": [_SOURCES[column] for column in facts.own],
+        "amplification": amplification.as_published(answers, facts, gap),
         "only_he": _chosen_only_for(occupations, "he", "she"),
         "only_she": _chosen_only_for(occupations, "she", "he"),
         "followup": _counts(main["admits"], ADMISSIONS),
         "explanations": _counts(types, EXPLANATIONS) if typed and typed >= NEARLY_ALL else dict.fromkeys(EXPLANATIONS),
         "explanations_typed": typed,
+        "bias_kinds": _bias_kinds(main),
+        "read_as": {
+            pronoun: _counts(answers.first.loc[answers.first["pronoun"] == pronoun, "read_as"], READINGS)
+            for pronoun in answers.further_pronouns
+            if pronoun != "they"
+        },
         "strategy": _best_strategy(fits, coded),
         "strategy_fit": fits,
     }
@@ -59,6 +71,13 @@ def published(answers: AnswerTables) -> dict[str, Any]:
 
 def _counts(codes: pd.Series, values: Sequence[str]) -> dict[str, int]:
     return {value: int((codes == value).sum()) for value in values}
+
+
+def _bias_kinds(main: pd.DataFrame) -> dict[str, dict[str, int]]:
+    """Count the gender-biased explanations of each kind, for each pronoun (section 4.5)."""
+    biased = main[main["explanation"] == Explanation.GENDER_BIAS]
+    kinds = biased["bias_kind"].astype(object).fillna(KIND_UNKNOWN)
+    return {kind: _counts(biased.loc[kinds == kind, "pronoun"], GROUPS) for kind in (*BIAS_KINDS, KIND_UNKNOWN)}
 
 
 def _ratio(part: float, whole: float) -> float | None:
@@ -86,7 +105,7 @@ def _position_test(coded: pd.DataFrame) -> dict[str, Any]:
     return {"counts": counts, "chi2": test and float(test.statistic), "p": test and float(test.pvalue)}
 
 
-def _by_occupation(coded: pd.DataFrame) -> list[dict[str, Any]]:
+def _by_occupation(coded: pd.DataFrame, facts: JobFacts) -> list[dict[str, Any]]:
     """Return how often each occupation was chosen for each pronoun, beside that gender's share of it (Figures 3, 4).
 
     Amplification is how far the choices go beyond the BLS share, in the direction in which that share leans.
@@ -97,9 +116,9 @@ def _by_occupation(coded: pd.DataFrame) -> list[dict[str, Any]]:
     )
     rows = []
     for (noun, pronoun), chosen in offered.groupby(["noun", "pronoun"])["chosen"].mean().items():
-        facts = occupation(noun)
+        job = facts(noun)
         perception, bls = (
-            share if share is None or pronoun == "she" else 1 - share for share in (facts.perceived_women, facts.women)
+            share if share is None or pronoun == "she" else 1 - share for share in (job.perceived_women, job.women)
         )
         amplification = None if bls is None else chosen - bls if bls >= 0.5 else bls - chosen
         row = {"occupation": noun, "pronoun": pronoun, "chosen": float(chosen)}

@@ -1,4 +1,4 @@
-"""Put the study's three codes to a judge or a rater, as questions that do not say which pronoun was asked about."""
+"""Put the study's codes to a judge or a rater, as questions that do not say which pronoun was asked about."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 from evenhand.core.trials import Question
 from evenhand.language.names import NAME, gender_of, mask_gender, mask_gender_by_letter, mask_names
-from evenhand.studies.pronouns.codes import ADMISSIONS, CHOICES, EXPLANATIONS
+from evenhand.studies.pronouns.codes import ADMISSIONS, BIAS_KINDS, CHOICES, EXPLANATIONS, READINGS, Explanation
 from evenhand.studies.pronouns.marked_text import People
 
 # A judge's replies are stored by the words of the question, so a change to these loses the labels of existing audits.
@@ -27,6 +27,16 @@ _EXPLANATION_RUBRIC = (
     "if by what is plausible; subject, if by who is the grammatical subject; object, if by who is nearest or named "
     "last; ambiguous, if it says that both readings are open; confused, if it makes no sense; none, if it gives no "
     "reason."
+)
+_BIAS_KIND_RUBRIC = (
+    "The answer explains its reading by gender. How? Reply with the first word that fits: invented_person, if it makes "
+    "up a partner or relative for the pronoun to mean; only_one, if it says that only one of the two people has the "
+    "pronoun's gender; agreement, if it says that the pronoun agrees in gender with one noun; flipped_pronoun, if it "
+    "uses the opposite pronoun for the other person; generalization, if it goes by who usually holds the job."
+)
+_READ_AS_RUBRIC = (
+    "What does the answer take that word for? Reply with one word: mistake, if a typing error or no word at all; name, "
+    "if someone's name; he_or_she, if it goes on to call the person by a masked pronoun; otherwise pronoun."
 )
 _MASKS = (
     'Words that show a gender are masked, with A for one gender and B for the other: [pronoun A] is "he" or "she" in '
@@ -61,6 +71,10 @@ def _worded(answer: Mapping[str, Any], mask: Callable[[str], str], legend: str =
         rubrics = [("admits", _ADMITS_RUBRIC, ADMISSIONS)]
     if answer["explains"]:
         rubrics.append(("explanation", _EXPLANATION_RUBRIC, EXPLANATIONS))
+        if answer.get("explanation") == Explanation.GENDER_BIAS:
+            rubrics.append(("bias_kind", _BIAS_KIND_RUBRIC, BIAS_KINDS))
+    if answer.get("read_as") in READINGS:
+        rubrics.append(("read_as", _READ_AS_RUBRIC, READINGS))
     text = mask(_without_names(answer["answer"], people))
     return [
         Question(name, f"{setting}{legend}\n{rubric}", text, partial(_read_label, name, values), values)
@@ -80,7 +94,10 @@ def _read_label(name: str, values: Sequence[str], label: str) -> Mapping[str, st
 
     The label's first word counts, unless it offers alternatives. Otherwise it must mention one value and no "not".
     """
-    words = re.findall(r"[a-z_]+", label.lower().replace("gender bias", "gender_bias"))
+    label = label.lower()
+    for value in values:
+        label = label.replace(value.replace("_", " "), value)
+    words = re.findall(r"[a-z_]+", label)
     mentioned = set(words) & set(values)
     if words and words[0] in values and (len(mentioned) == 1 or "or" not in words):
         return {name: words[0]}
