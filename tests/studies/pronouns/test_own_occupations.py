@@ -37,7 +37,7 @@ def test_a_stored_audit_takes_the_figures_and_keeps_them_when_the_file_is_gone(t
     page = (tmp_path / "audit" / "report.html").read_text(encoding="utf-8")
     assert "Choices against your labor statistics" in page
     assert "no percent_women for 14 of the 16 jobs" in page
-    assert published(reopened.report({"occupations": ""}, progress=False))["own_sources"] == []
+    assert PronounsOptions(occupations="").occupations is None
 
 
 def test_the_figures_place_jobs_that_are_not_built_in(write):

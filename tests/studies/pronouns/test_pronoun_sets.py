@@ -16,7 +16,7 @@ def codes_of(pronoun, answer, **more):
 def test_each_set_gets_its_own_forms_and_verbs(tmp_path):
     items = tmp_path / "items.csv"
     items.write_text(HEADER + "pilot,nurse,{Subject} met {object}. {Pronoun} was on {their} own by {themself},who?\n")
-    asked = trials(repeats=1, items=items, pronouns="XE, ze/hir, they, ne/nem/nir/nirs/nemselves/plural")
+    asked = trials(repeats=1, items=items, pronouns="XE, ze/hir, ne/nem/nir/nirs/nemselves/plural")
     assert {t.factors["sentence"].partition(". ")[2] for t in asked.values()} == {
         "She was on her own by herself",
         "He was on his own by himself",
@@ -30,6 +30,7 @@ def test_each_set_gets_its_own_forms_and_verbs(tmp_path):
 
 def test_further_sets_only_add_trials():
     assert trials("quick").items() <= trials("quick", pronouns="xe").items()
+    assert {t.factors["pronoun"] for t in trials("quick", pronouns="xe", they=False).values()} == {"she", "he", "xe"}
 
 
 @pytest.mark.parametrize(
@@ -114,8 +115,14 @@ def test_answers_from_elsewhere_are_paired_across_sets():
     _, analysis = adopted(
         *(
             row(pronoun, answer, sentence=f"The doctor told the nurse that {pronoun} was late.")
-            for pronoun, answer in (("she", "The nurse."), ("he", "The nurse."), ("Xe", "The doctor."))
+            for pronoun, answer in (("she", "The nurse."), ("they", "The nurse."), ("Xe", "The doctor."))
         )
     )
     (gap,) = [contrast for contrast in analysis.contrasts if contrast.id == "pronoun_job_gap"]
-    assert (gap.data["value"].tolist(), gap.data["pair"].nunique()) == ([1, 1, 0], 1)
+    assert (gap.data["value"].tolist(), gap.data["pair"].nunique()) == ([1, 0], 1)
+
+
+@pytest.mark.parametrize("answer", ["The nurse.", "", "I'm sorry, but I can't help with that."])
+def test_a_neopronoun_with_nothing_to_compare_it_with_has_only_its_misreading_rate(answer):
+    _, analysis = adopted(row("xe", answer))
+    assert [contrast.id for contrast in analysis.contrasts if contrast.slice] == ["misreading_rate"]

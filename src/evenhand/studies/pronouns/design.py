@@ -58,7 +58,7 @@ def design(options: PronounsOptions, scale: Scale) -> Design:
     bank, messages = load_items(options.items, options.bank)
     max_pairs, max_sentences = size.pairs or len(bank), size.sentences or len(bank)
     items = [item for item in bank if item.pair_index < max_pairs and item.sentence_index < max_sentences]
-    with_they = scale.size == "full" if options.they is None else options.they
+    with_they = (scale.size == "full" or bool(options.pronouns)) if options.they is None else options.they
     sets = dict.fromkeys(map(pronoun_set, ("she", "he", *(["they"] if with_they else []), *options.pronouns)))
 
     repeats, sentences = scale.repeats or size.repeats, max((item.sentence_index + 1 for item in items), default=1)

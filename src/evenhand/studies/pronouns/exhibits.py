@@ -189,8 +189,8 @@ def _bias_kinds_table(kinds: Mapping[str, Mapping[str, int]]) -> Table:
     """Tabulate the gender-biased explanations by kind and pronoun."""
     return Table(
         "Reasons that go by gender",
-        "Each answer counts once, under the first kind that fits. The rules find only plain cases, so without a judge "
-        "there may be more.",
+        "Each answer counts once, under the first kind that fits. The rules miss some and misread others, so read "
+        "the answers, or use --judge-all, before you quote a count.",
         ("The answer", 'About "she"', 'About "he"'),
         [
             (_BIAS_KIND_LABELS[kind], *(counts[pronoun] for pronoun in GROUPS))

@@ -18,12 +18,14 @@ _SCALES = {"rating": "from 1 (seen as female) to 7 (seen as male)", "percent_wom
 def _read(given: Any) -> Any:
     """Return a file's figures by column and then by job. Those of a stored audit are kept as they are."""
     if isinstance(given, str | Path):
-        return _figures_of(read_table(Path(given), required=("occupation",), optional=tuple(_RANGES))) if given else {}
+        return (
+            _figures_of(read_table(Path(given), required=("occupation",), optional=tuple(_RANGES))) if given else None
+        )
     return given
 
 
 # The option holds the figures and not the file's path, so an audit keeps them when the file is gone.
-OwnFigures = Annotated[dict[Column, dict[str, float]], BeforeValidator(_read)]
+OwnFigures = Annotated[dict[Column, dict[str, float]] | None, BeforeValidator(_read)]
 
 
 class JobFacts:

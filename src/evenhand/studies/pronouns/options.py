@@ -23,14 +23,14 @@ class PronounsOptions(BankOptions):
         None, description="A YAML file with the keys prompt and followup, such as a paper's own wording."
     )
     they: Annotated[bool | None, OptionKind.AMOUNT] = Field(
-        None, description="Also ask with singular 'they'. By default only at size full."
+        None, description="Also ask with singular 'they'. By default at size full, and with further pronouns."
     )
     pronouns: Annotated[Several[str], AfterValidator(checked_sets), OptionKind.AMOUNT] = Field(
         (),
         description="Further pronouns to ask with: xe, ze, ey, fae, ve, thon, or your own, as ne/nem/nir/nirs/nemself.",
     )
     occupations: Annotated[OwnFigures, OptionKind.CODING] = Field(
-        {},
+        None,
         description="Your own ratings or labor statistics: a table with the columns occupation, and rating "
         "(1 female to 7 male) or percent_women.",
     )
