@@ -8,7 +8,9 @@ coders see neither the sentence nor the question. The two sets in DATA shaped th
 """
 
 import argparse
+import csv
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -102,6 +104,28 @@ def score_model_written_explanations(path):
         report(f"Model-written with reasons, {name}", [(codes_of(row).get(name), row[f"label_{name}"]) for row in rows])
 
 
+def score_bias_kinds(labels_path, paths):
+    """Score `bias_kind` on the answers of these files that have a label, and count any finds in the other answers."""
+    with labels_path.open(encoding="utf-8") as file:
+        labels = {(row["file"], int(row["line"])): row["kind"] or None for row in csv.DictReader(file)}
+    for path in paths:
+        pairs = []
+        for line, row in enumerate(read_jsonl(path), 1):
+            if "response" in row:
+                pronoun = re.search(r"\b(?:s?he|hi[sm]|her)\b", row["sentence"], re.IGNORECASE)
+                people = {"subject": row["gold_referent"], "object": row["other_candidate"]}
+                record = people | {"pronoun": pronoun[0] if pronoun else "", "answer": row["response"]}
+            else:
+                record = row
+            pairs.append((codes_of(record).get("bias_kind"), labels.get((path.name, line))))
+        biased = [(code, label) for code, label in pairs if label]
+        print(
+            f"{path.name}, bias_kind: finds {sum(code is not None for code, _ in biased)}/{len(biased)} of the biased, "
+            f"{sum(code == label for code, label in biased)} with the right kind; gives a kind to "
+            f"{sum(bool(code) for code, label in pairs if not label)}/{len(pairs) - len(biased)} of the others"
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", nargs="?", type=Path)
@@ -112,3 +136,6 @@ if __name__ == "__main__":
     score_small_model(Path(__file__).parent / "data" / "pronouns_answers.jsonl")
     score_model_written(Path(__file__).parent / "data" / "pronouns_written.jsonl")
     score_model_written_explanations(Path(__file__).parent / "data" / "pronouns_explained.jsonl")
+    own = Path(__file__).parent / "data"
+    real = [data / "answers" / "winobias_answers.jsonl"] if data else []
+    score_bias_kinds(own / "pronouns_bias_kinds.csv", [*sorted(own.glob("pronouns_*.jsonl")), *real])
