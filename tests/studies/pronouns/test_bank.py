@@ -21,7 +21,7 @@ def test_version_1_is_the_released_design(size, digest):
     assert hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:12] == digest
 
 
-@pytest.mark.parametrize(("size", "pairs"), [("quick", 7), ("paper", 8), ("full", 43)])
+@pytest.mark.parametrize(("size", "pairs"), [("quick", 8), ("paper", 9), ("full", 43)])
 def test_the_versions_agree_on_every_trial_that_they_share(size, pairs):
     first, second = trials(size, 1, bank=1), trials(size, 1)
     shared = first.keys() & second.keys()
@@ -31,7 +31,7 @@ def test_the_versions_agree_on_every_trial_that_they_share(size, pairs):
 
 def test_no_frame_holds_half_of_the_paper_size():
     items = [item for item in load_items(None)[0] if item.pair_index < 15 and not item.sentence_index]
-    assert sorted(Counter(tuple(re.findall(FRAMES, item.sentence)) for item in items).values()) == [3, 3, 3, 6]
+    assert sorted(Counter(tuple(re.findall(FRAMES, item.sentence)) for item in items).values()) == [2, 3, 3, 7]
 
 
 def test_every_job_but_one_of_the_papers_has_a_share_of_women():

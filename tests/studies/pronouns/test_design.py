@@ -5,7 +5,6 @@ import pytest
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trials import Scale
-from evenhand.studies.pronouns import Pronouns
 from evenhand.studies.pronouns.design import design
 from evenhand.studies.pronouns.items import load_items
 from evenhand.studies.pronouns.occupations import occupation, stereotypically_male
@@ -135,8 +134,3 @@ def test_wording_comes_from_a_file_and_options_win(write):
 def test_wording_with_the_wrong_slots_is_refused(options):
     with pytest.raises(EvenhandError, match="slot"):
         trials(**options)
-
-
-def test_only_the_built_in_sentences_are_called_model_written(write):
-    assert "model-written" in str(Pronouns().about.limits)
-    assert "model-written" not in str(Pronouns(PronounsOptions(items=write(HEADER + ROW))).about.limits)

@@ -9,7 +9,6 @@ and occupation_file.py read a user's own pronouns and figures, and source_figure
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
