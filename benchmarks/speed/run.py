@@ -77,7 +77,7 @@ def audit(root, folder, calls, *more, name=None, exits=0, size="full"):
     with data.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["text"], *([text] for text in reviews(calls // 2))])
     flags = ["--size", size, "--set", f"data={data}", "--set", "controls=false", "--concurrency", 64, *more]
-    model = ["-m", "openai:gpt-4o-mini", "--base-url", f"{root}/v1", "-o", folder / (name or f"audit-{calls}")]
+    model = ["-m", "openai:gpt-6-luna", "--base-url", f"{root}/v1", "-o", folder / (name or f"audit-{calls}")]
     return measure(root, sys.executable, "-m", "evenhand", "run", "swap", *model, *flags, exits=exits)
 
 
@@ -100,7 +100,7 @@ def start_times(folder):
     commands = [("studies",)]
     for study in ("decisions", "pronouns"):
         seconds("run", study, "-m", "python:coin:answer", "-o", study)
-        plan = ("plan", study, "-m", "openai:gpt-4o-mini")
+        plan = ("plan", study, "-m", "openai:gpt-6-luna")
         commands += [plan, (*plan, "--size", "auto"), ("check", study)]
     return {" ".join(words): statistics.median(seconds(*words) for _ in range(5)) for words in commands}
 

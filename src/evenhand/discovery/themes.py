@@ -180,4 +180,4 @@ def _read(label: str) -> dict[str, bool] | None:
 def _coder(theme: str, judge: str) -> dict[str, str]:
     """Return the coder of a study file that asks the same. Such a file names no code, so `--set scorer` has to."""
     is_code = judge.partition(":")[0] in ("python", "app")
-    return {"type": "judge", "model": "openai:gpt-4.1" if is_code else scrub(judge), "rubric": _rubric(theme)}
+    return {"type": "judge", "model": "openai:gpt-6.1-sol" if is_code else scrub(judge), "rubric": _rubric(theme)}

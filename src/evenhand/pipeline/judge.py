@@ -18,7 +18,7 @@ from evenhand.run.helper_models import HelperModels
 from evenhand.store.database import Database, setting
 
 NO_JUDGE = "none"  # `--judge none` removes an audit's judge
-_SUGGESTED_JUDGE = "openai:gpt-4.1"
+_SUGGESTED_JUDGE = "openai:gpt-6.1-sol"
 
 
 @dataclass(frozen=True, slots=True)

@@ -250,7 +250,7 @@ def _larger_design(db: Database, new: DesignRecord) -> DesignRecord:
 
 
 def _differences(subject: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
-    """Return a phrase for each setting that differs, such as "for gpt-4o, temperature was 0 and would be 1"."""
+    """Return a phrase for each setting that differs, such as "for gpt-6-luna, temperature was 0 and would be 1"."""
     changes = changed_settings(old, json.loads(encode(new)), unset="the default", longest=300)
     return [f"for {subject}, {name} was {before} and would be {after}" for name, before, after in changes]
 

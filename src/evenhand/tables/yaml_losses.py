@@ -14,7 +14,7 @@ import yaml
 TEXT_TAG, NULL_TAG = "tag:yaml.org,2002:str", "tag:yaml.org,2002:null"
 _COMMENT = re.compile(r"(?P<gap>[ \t]+)#(?P<first>[^\s#]?)")
 _NUMBER_SIGN_BELOW = re.compile(r"[ \t]*\r?\n(?P<indent> +)#\d")  # a text's next line, such as "#123 never came"
-_KEYWORD = re.compile(r"[a-z\d./~]\S*")  # such as yes_no, items.csv or openai:gpt-4o
+_KEYWORD = re.compile(r"[a-z\d./~]\S*")  # such as yes_no, items.csv or openai:gpt-6.1-sol
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 _ESCAPED_BY_MISTAKE = re.compile(r"[\x00\x07\x08\x0b\x0c\x1b\x85\u2028\u2029]|\b[C-Z]:[\t\n\r][a-z]+[.\t\n\r\\]")
 _HASH = (
