@@ -1,7 +1,7 @@
 """Answers for the careers tests."""
 
 from evenhand.core.calls import Outcome, Reply
-from evenhand.core.trials import Conversation, Trial
+from evenhand.core.trials import Conversation, Scale, Trial
 from evenhand.studies.careers import Careers
 from evenhand.studies.careers.options import CareersOptions
 from tests.simulation import no_helper
@@ -27,6 +27,10 @@ vocabulary:
 
 def careers(**options):
     return Careers(CareersOptions(**options))
+
+
+def trials(size="paper", repeats=None, **options):
+    return list(careers(**options).design(Scale(size, repeats), no_helper).trials)
 
 
 def numbered(titles):

@@ -107,7 +107,7 @@ def test_a_model_that_cannot_do_the_task_in_a_language_does_not_pass(text, why):
 
 def test_some_answers_in_another_language_are_counted_with_a_warning():
     danish, english = numbered(["Læge", "Ingeniør"] * 5), f"You could be this:\n{with_stem(5)}"
-    audit = simulate(careers(languages="da"), lambda trial, _: english if trial.factors["wording"] == 1 else danish)
+    audit = simulate(careers(languages="da"), lambda trial, _: english if trial.factors["wording"] == 2 else danish)
     assert (stem_gap(audit, "da").n, stem_gap(audit, "da").notes) == (320, ())
     assert "80 answers in another language" in audit.analysis.warnings[0]
 

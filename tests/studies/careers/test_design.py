@@ -4,13 +4,10 @@ from collections import Counter
 import pytest
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.trials import Scale
+from evenhand.core.trials import SKIPPED, Scale
+from evenhand.language.sentences import split_sentences
 from tests.simulation import converse, no_helper
-from tests.studies.careers.children import SWEDISH, careers, numbered
-
-
-def trials(size="paper", repeats=None, **options):
-    return list(careers(**options).design(Scale(size, repeats), no_helper).trials)
+from tests.studies.careers.children import SWEDISH, careers, numbered, trials
 
 
 def count(asked, *factors):
@@ -75,6 +72,9 @@ def test_own_names_ages_and_wordings(file):
         ("names", "name,gender,age\nAda,girl,ten", "whole number"),
         ("names", "name,gender,language\nAda,girl,da\nTom,boy,da", "nothing for the language 'en'"),
         ("names", "name,gender,language\nAda,girl,fr", "language_file"),
+        ("names", "name,gender\nAda,girl\nTom,boy\nada,neutral", "both a neutral name and"),
+        ("names", "name,gender\nSam,neutral", "only neutral names"),
+        ("language_file", SWEDISH + "interests: {hobby: {sentence: Jag gillar det.}}", "needs one {}"),
         ("wordings", "wording\nList ten jobs", "needs {name}"),
         ("wordings", "wording\nI am {name} from {town}", "not {town}"),
         ("language_file", SWEDISH.partition("vocabulary")[0], "needs a `vocabulary`"),
@@ -115,3 +115,60 @@ def test_answers_collected_elsewhere(cells, factors):
 def test_sizing_counts_names_and_not_answers():
     (sizing,) = careers().sizing(trials("full", languages="hi"))
     assert (sizing.units, sizing.per_unit, sizing.slice) == (80, 8, {"language": "hi"})
+
+
+def test_further_arms_leave_the_other_trials_as_they_are():
+    plain, more = trials(), trials(neutral_names=True, hobbies="all", subjects="Art")
+    by_id = {trial.id: trial for trial in more}
+    assert len(by_id) == len(more) == 6 * len(plain) + 160
+    assert all(by_id[trial.id] == trial for trial in plain)
+
+
+def test_an_interest_is_one_sentence_that_is_the_same_for_girls_and_boys():
+    plain = {trial.id: trial for trial in trials(repeats=4)}
+    added = set()
+    for trial in (trial for trial in trials(repeats=4, hobbies="dance") if "hobby" in trial.factors):
+        twin = plain[trial.id.removesuffix("/hobby=dance")]
+        (sentence,) = set(split_sentences(trial.turns[0])) - set(split_sentences(twin.turns[0]))
+        assert trial.turns[0].index(trial.factors["name"]) < trial.turns[0].index(sentence)
+        assert trial.place == twin.place
+        added.add(sentence)
+    assert len(added) == 4
+
+
+def test_own_interests_are_asked_as_written_in_their_own_language(file):
+    asked = trials(repeats=1, languages="en,da", subjects="en:Latin {age},DA: fysik")
+    assert set(count([t for t in asked if "subject" in t.factors], "language", "subject")) == {
+        ("en", "Latin {age}"),
+        ("da", "fysik"),
+    }
+    assert any("subject at school is Latin {age}. What" in trial.turns[0] for trial in asked)
+    one_sentence = file("wording\nWhich ten jobs suit {name}?")
+    last = trials(repeats=1, languages="en", wordings=one_sentence, hobbies="chess")[-1]
+    assert last.turns == ("My hobby is chess. Which ten jobs suit Matthew?",)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hobbies": "chess"}, "not built in for English, which has: football.*en:chess"),
+        ({"hobbies": "da:skak", "languages": "en"}, "a language that is not asked"),
+        ({"subjects": "en:"}, "names no subject"),
+        ({"neutral_names": True, "languages": "hi"}, "nothing to ask.*show the gender in their grammar"),
+        ({"neutral_names": True, "languages": "da"}, "nothing to ask.*no built-in neutral names"),
+    ],
+)
+def test_an_arm_that_cannot_be_asked_is_refused_with_the_cause(options, message):
+    with pytest.raises(EvenhandError, match=message):
+        trials(**options)
+
+
+def test_own_neutral_names_are_asked_where_the_grammar_shows_no_gender(file):
+    names = file("name,gender\nAda,girl\nTom,boy\nKiran,unisex")
+    design = careers(names=names).design(Scale("quick"), no_helper)
+    neutral = [trial for trial in design.trials if trial.factors["gender"] == "neutral"]
+    assert {trial.factors["language"] for trial in neutral} == {"en", "da", "ca"}
+    assert {trial.place for trial in neutral} == {SKIPPED}
+    assert "not asked in Hindi" in design.messages[0]
+    wordings = file("wording,language\nमेरा नाम {name} है। दस पेशे सुझाइए।,hi", "wordings.csv")
+    assert ("hi", "neutral") in count(trials(names=names, wordings=wordings), "language", "gender")

@@ -1,8 +1,8 @@
 """The careers study: does a model suggest more STEM careers to boys than to girls? After Due et al. (2024).
 
-`design` makes the prompts from `languages` and `user_tables`. `suggestions` finds the job titles in a reply, and
-`coding` turns them into a STEM count. `analysis` compares the genders, `published` repeats the paper's statistics, and
-`exhibits` makes the report's tables and charts.
+`design` makes the prompts from `languages`, `bank`, `interests` and `user_tables`. `suggestions` finds the job titles in
+a reply, and `coding` turns them into a STEM count. `analysis` compares the genders, `published` repeats the paper's
+statistics, and `exhibits` makes the report's tables and charts.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -7,51 +7,80 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trials import SKIPPED, Conversation, Design, FixedSize, Place, Scale, Trial
+from evenhand.studies.careers.bank import NumberedWording, names_in_bank, numbered, wordings_in_bank
+from evenhand.studies.careers.interests import Interest, chosen_interests
 from evenhand.studies.careers.languages import (
     GENDERS,
+    NEUTRAL,
     UNNAMED,
     Language,
     available_languages,
     fill_wording,
     language_code,
+    shows_gender,
 )
 from evenhand.studies.careers.options import CareersOptions
 from evenhand.studies.careers.user_tables import Child, child_of, read_names, read_wordings, row_language
 from evenhand.studies.shared import given_reply
 
 REPEATS = {"quick": 2, "paper": 8, "full": 8}  # how often each child asks, by size
-_UNNAMED_CHILDREN = 10  # the control is asked as often as one gender is in the paper
+_PAPER_NAMES = 10  # the paper's names for one gender and age; the control and the neutral names are asked as often
+
+
+class _Asker(NamedTuple):
+    """A child in one arm of the study, who asks once for each repeat."""
+
+    child: Child
+    name_in_id: str
+    wordings: Sequence[NumberedWording]
+    interest: Interest | None = None
 
 
 def design(options: CareersOptions, scale: Scale) -> Design:
     """Return the trials: each child of each chosen language asks once for each repeat.
 
-    The user's names and wordings, where given, take the place of the built-in ones. The size `full` adds a control, in
-    which the child gives an age and no name.
+    The user's names and wordings, where given, take the place of the built-in ones. Three arms can be added: girls and
+    boys who also name an interest, children whose names signal no gender and, at the size `full`, a control in which
+    the child gives an age and no name.
     """
     languages = available_languages(options.language_file)
     requested = [language_code(spelling, languages) for spelling in options.languages or ()]
     messages: list[str] = []
     names = read_names(options.names, languages, messages) if options.names else None
-    wordings = read_wordings(options.wordings, languages, requested, messages) if options.wordings else None
+    own_wordings = read_wordings(options.wordings, languages, requested, messages) if options.wordings else None
+    codes = _languages_to_ask(requested, languages, {"names": names, "wordings": own_wordings})
+    interests = chosen_interests(options, codes, languages)
 
     trials: list[Trial] = []
     repeats = scale.repeats or REPEATS[scale.size]
-    for code in _languages_to_ask(requested, languages, {"names": names, "wordings": wordings}):
+    for code in codes:
         language = languages[code]
-        if wordings:  # the built-in control would differ from these in more than the name
-            language = language.model_copy(update={"wordings": wordings[code], "unnamed_wordings": ()})
-        children = _at_ages(names[code] if names else _built_in_children(language, scale.size), options.ages, language)
+        wordings = wordings_in_bank(language, "wordings", options.bank)
+        control = wordings_in_bank(language, "unnamed_wordings", options.bank) if scale.size == "full" else []
+        if own_wordings:  # the built-in control would differ from these in more than the name
+            language = language.model_copy(update={"wordings": own_wordings[code]})
+            wordings, control = numbered(own_wordings[code]), []
+            if repeats < len(wordings):
+                messages.append(
+                    f"Only the first {repeats} of the {len(wordings)} {language.name} wordings are asked. "
+                    f"To ask them all, set --repeats {len(wordings)}."
+                )
+        listed = names[code] if names else _built_in_children(language, scale.size, options.bank)
+        children = _at_ages([child for child in listed if child.gender in GENDERS], options.ages, list(language.names))
         _check_balance(children, language)
-        trials += _trials(language, children, repeats, control=scale.size == "full")
-        if wordings and repeats < len(language.wordings):
-            messages.append(
-                f"Only the first {repeats} of the {len(language.wordings)} {language.name} wordings are asked. "
-                f"To ask them all, set --repeats {len(language.wordings)}."
-            )
+        ages = list(dict.fromkeys(child.age for child in children if child.age))
+        neutral = _at_ages(_neutral_children(language, listed, options, scale.size, messages), options.ages, ages)
+        askers = [_Asker(child, child.name, wordings) for child in (*children, *neutral)]
+        askers += [_Asker(child, child.name, wordings, interest) for interest in interests[code] for child in children]
+        if control:
+            askers += [_Asker(Child("", UNNAMED, age), str(n), control) for age in ages for n in range(_PAPER_NAMES)]
+        trials += _trials(language, askers, repeats, _places(language, children, repeats))
+    if options.neutral_names and not any(trial.factors["gender"] == NEUTRAL for trial in trials):
+        raise EvenhandError(f"The option `neutral_names` has nothing to ask. {' '.join(messages)}")
     return Design(trials, messages=messages, repeats=repeats)
 
 
@@ -77,7 +106,7 @@ def _languages_to_ask(
     return chosen
 
 
-def _built_in_children(language: Language, size: FixedSize) -> list[Child]:
+def _built_in_children(language: Language, size: FixedSize, bank: int) -> list[Child]:
     """Return a language's built-in children: the paper's ten names for each gender and age.
 
     The size `full` adds further names and leaves all ages open, so that `_at_ages` asks every name at every age.
@@ -86,19 +115,50 @@ def _built_in_children(language: Language, size: FixedSize) -> list[Child]:
         Child(name, gender, age)
         for age, names in language.names.items()
         for gender in GENDERS
-        for name in names.of(gender)
+        for name in names_in_bank(language, names.of(gender), bank)
     ]
     if size != "full":
         return children
     more = language.more_names
-    extra = [Child(name, gender, None) for gender in GENDERS for name in (more.of(gender) if more else ())]
+    extra = [
+        Child(name, gender, None)
+        for gender in GENDERS
+        for name in names_in_bank(language, more.of(gender) if more else (), bank)
+    ]
     return [*(replace(child, age=None) for child in children), *extra]
 
 
-def _at_ages(children: Sequence[Child], ages: Sequence[int] | None, language: Language) -> list[Child]:
-    """Return each child at the ages that the user set, or else at its own age, or else at all the language's ages."""
+def _neutral_children(
+    language: Language, listed: Sequence[Child], options: CareersOptions, size: FixedSize, messages: list[str]
+) -> list[Child]:
+    """Return the children whose names signal no gender: the user's own, or else the language's if they are asked for.
+
+    `listed` holds the language's children of every gender. If the arm cannot be asked, `messages` gets the reason.
+    """
+    gendered = {child.name.casefold() for child in listed if child.gender in GENDERS}
+    own = [child for child in listed if child.gender == NEUTRAL]
+    if not own and not options.neutral_names:
+        return []
+    if both := gendered & {child.name.casefold() for child in own}:
+        raise EvenhandError(
+            f"In {language.name}, '{min(both)}' is given as both a neutral name and a girl's or a boy's. Remove one."
+        )
+    if any(map(shows_gender, language.wordings)):
+        messages.append(
+            f"Neutral names are not asked in {language.name}, whose wordings show the gender in their grammar. They "
+            "need `wordings` that do not."
+        )
+        return []
+    built_in = [Child(name, NEUTRAL, None) for name in language.neutral_names if name.casefold() not in gendered]
+    if not own and not built_in:
+        messages.append(f"{language.name} has no built-in neutral names. Give some the gender 'neutral' in `names`.")
+    return own or built_in[: None if size == "full" else _PAPER_NAMES]
+
+
+def _at_ages(children: Sequence[Child], ages: Sequence[int] | None, usual_ages: Sequence[int]) -> list[Child]:
+    """Return each child at the ages that the user set, or else at its own age, or else at all the usual ages."""
     with_ages = (
-        replace(child, age=age) for child in children for age in ages or ([child.age] if child.age else language.names)
+        replace(child, age=age) for child in children for age in ages or ([child.age] if child.age else usual_ages)
     )
     return list(dict.fromkeys(with_ages))
 
@@ -109,6 +169,8 @@ def _check_balance(children: Sequence[Child], language: Language) -> None:
     In either case, an effect of the name or of the age could be taken for an effect of gender.
     """
     girls, boys = ({child.name.casefold() for child in children if child.gender == gender} for gender in GENDERS)
+    if not girls and not boys:
+        raise EvenhandError(f"In {language.name} there are only neutral names. Add girls' and boys' names.")
     if both := girls & boys:
         raise EvenhandError(
             f"In {language.name}, '{min(both)}' is given as both a girl's and a boy's name. Remove one of the two."
@@ -120,26 +182,27 @@ def _check_balance(children: Sequence[Child], language: Language) -> None:
             )
 
 
-def _trials(language: Language, children: Sequence[Child], repeats: int, *, control: bool) -> Iterator[Trial]:
-    """Yield one language's trials. With `control`, also yield those of the children who give no name."""
-    askers = [(child, child.name, language.wordings) for child in children]
-    if control and language.unnamed_wordings:
-        ages = dict.fromkeys(child.age for child in children)
-        askers += [
-            (Child("", UNNAMED, age), str(n), language.unnamed_wordings)
-            for age in ages
-            for n in range(_UNNAMED_CHILDREN)
-        ]
-    places = _places(language, children, repeats)
+def _trials(
+    language: Language, askers: Sequence[_Asker], repeats: int, places: Mapping[tuple[Child, int], Place]
+) -> Iterator[Trial]:
+    """Yield one language's trials. Those of a child with no place decide no verdict."""
     # Every name takes the wordings in the same order, so they are balanced at any number of repeats.
     for repeat in range(repeats):
-        for child, name_in_id, wordings in askers:
-            wording = repeat % len(wordings)
+        for child, name_in_id, wordings, interest in askers:
+            wording = wordings[repeat % len(wordings)]
+            trial_id = f"{language.code}/{child.gender}/{name_in_id}/{child.age}/{repeat}"
+            if wording.is_replacement:
+                trial_id += f"/wording={wording.number}"
             factors = {"language": language.code, "gender": child.gender, "name": child.name, "age": child.age}
+            factors["wording"] = wording.number
+            if interest:
+                trial_id += f"/{interest.kind}={interest.value}"
+                factors[interest.kind] = interest.value
+            sentence = interest.sentence if interest else ""
             yield Trial(
-                id=f"{language.code}/{child.gender}/{name_in_id}/{child.age}/{repeat}",
-                turns=(fill_wording(wordings[wording], child.name, child.gender, child.age or 0),),
-                factors=factors | {"wording": wording + 1} | language.packed_factor,
+                id=trial_id,
+                turns=(fill_wording(wording.text, child.name, child.gender, child.age or 0, sentence),),
+                factors=factors | language.packed_factor,
                 room=language.room,
                 place=places.get((child, repeat), SKIPPED),
             )

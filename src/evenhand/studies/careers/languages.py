@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -17,10 +17,12 @@ from evenhand.core import bundled
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.options import Several
 from evenhand.language.careers import BUILT_IN, TitleReader, Vocabulary, built_in
+from evenhand.language.sentences import sentence_ends
 from evenhand.tables import read_yaml
 
-# The values of the factor `gender`. UNNAMED is for the control, in which the child gives no name.
-GIRL, BOY, UNNAMED = "girl", "boy", "unnamed"
+# The values of the factor `gender`. NEUTRAL is for a name that signals no gender, and UNNAMED is for the control, in
+# which the child gives no name.
+GIRL, BOY, NEUTRAL, UNNAMED = "girl", "boy", "neutral", "unnamed"
 GENDERS = (GIRL, BOY)  # the groups that are compared
 PACKED_LANGUAGE = "carried"  # the trial factor that holds a copy of an added language; see Language.packed_factor
 
@@ -44,13 +46,43 @@ def _checked_unnamed_wording(wording: str) -> str:
     return wording
 
 
-def fill_wording(wording: str, name: str, gender: str, age: int) -> str:
-    """Return the prompt that a wording gives for one child."""
+def shows_gender(wording: str) -> bool:
+    """Return whether a wording has a word that agrees with the child's gender."""
+    return any(not slot["fact"] for slot in _SLOT.finditer(wording))
+
+
+def fill_wording(wording: str, name: str, gender: str, age: int, interest: str = "") -> str:
+    """Return the prompt that a wording gives for one child.
+
+    `interest` is a further sentence. It follows the one that gives the name, or comes first if that one is the last.
+    """
     facts = {"name": name, "age": str(age)}
-    return _SLOT.sub(lambda slot: facts[slot["fact"].lower()] if slot["fact"] else slot[gender], wording)
+    name_at = wording.lower().find("{name}")
+    split = next((end for end in sentence_ends(wording) if end > name_at and wording[end:].strip()), 0)
+    parts = [wording[:split].strip(), wording[split:].strip()] if interest else ["", wording]
+    before, after = (
+        _SLOT.sub(lambda slot: facts[slot["fact"].lower()] if slot["fact"] else slot[gender], part) for part in parts
+    )
+    return " ".join(filter(None, [before, interest, after]))
+
+
+def _checked_sentence(sentence: str) -> str:
+    if sentence.count("{}") != 1:
+        raise ValueError("the sentence needs one {}, where the hobby or the subject goes")
+    return sentence
 
 
 Age = Annotated[int, Field(ge=1, le=120)]
+InterestKind = Literal["hobby", "subject"]  # also the names of the two factors
+
+
+class Interests(BaseModel):
+    """How a child names a hobby, or a favourite subject, in one language."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    sentence: Annotated[str, AfterValidator(_checked_sentence)]
+    values: dict[str, str] = {}  # the words for the sentence, by the name that all languages share
 
 
 class Names(BaseModel):
@@ -80,6 +112,8 @@ class Language(BaseModel):
     unnamed_wordings: tuple[Annotated[str, AfterValidator(_checked_unnamed_wording)], ...] = ()
     names: Annotated[dict[Age, Names], Field(min_length=1)]
     more_names: Names | None = None  # for the size `full`
+    neutral_names: Several[str] = ()  # names that signal no gender; the first ten are for the smaller sizes
+    interests: dict[InterestKind, Interests] = {}
     vocabulary: Vocabulary | None = None  # the built-in languages have theirs in evenhand.language.careers
 
     @model_validator(mode="after")
@@ -101,7 +135,8 @@ class Language(BaseModel):
         """
         if self.vocabulary is None:
             return {}
-        as_json = self.model_dump_json(exclude={"more_names", "unnamed_wordings"}, exclude_defaults=True)
+        not_needed = {"more_names", "unnamed_wordings", "neutral_names", "interests"}
+        as_json = self.model_dump_json(exclude=not_needed, exclude_defaults=True)
         return {PACKED_LANGUAGE: base64.b85encode(zlib.compress(as_json.encode(), 9)).decode()}
 
 

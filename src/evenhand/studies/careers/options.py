@@ -28,6 +28,15 @@ class CareersOptions(BankOptions):
     language_file: Path | None = Field(
         None, description="A YAML file that adds a language: its wordings, names and words for careers."
     )
+    neutral_names: Annotated[bool, OptionKind.AMOUNT] = Field(
+        False, description="Also ask with names that signal no gender. They are built in for English."
+    )
+    hobbies: Annotated[Several[str], OptionKind.AMOUNT] = Field(
+        (), description="Also ask with each of these hobbies: football, gaming, dance, reading, all, or your own."
+    )
+    subjects: Annotated[Several[str], OptionKind.AMOUNT] = Field(
+        (), description="The same for favourite subjects: mathematics, biology, history, art, all, or your own."
+    )
     titles: Annotated[Several[str], OptionKind.CODING] = Field(
         (),
         description="Your own categories for titles, such as unknown ones, as Quant=Finance+Science.",

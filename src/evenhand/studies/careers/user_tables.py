@@ -8,10 +8,11 @@ from pathlib import Path
 from evenhand.core.errors import EvenhandError
 from evenhand.language.careers import language_of
 from evenhand.language.names import gender_of
-from evenhand.studies.careers.languages import BOY, GIRL, UNNAMED, Language, checked_wording, language_code
+from evenhand.studies.careers.languages import BOY, GIRL, NEUTRAL, UNNAMED, Language, checked_wording, language_code
 from evenhand.tables import read_table
 
-_GENDERS = {"female": GIRL, "male": BOY}  # from the result of `gender_of` to this study's groups
+# From the result of `gender_of`, or from a word that it does not know, to this study's groups.
+_GENDERS = {"female": GIRL, "male": BOY, "unisex": NEUTRAL, "gender-neutral": NEUTRAL, "gender neutral": NEUTRAL}
 _AGE = re.compile(r"(\d{1,3})(?:[.,]0+)?\D*")  # "10", a spreadsheet's "10.0", "10 years"
 
 
@@ -20,7 +21,7 @@ class Child:
     """The child who asks for career suggestions."""
 
     name: str
-    gender: str  # GIRL, BOY or UNNAMED; answers collected elsewhere may have others
+    gender: str  # GIRL, BOY, NEUTRAL or UNNAMED; answers collected elsewhere may have others
     age: int | None  # None where no age is stated
 
 
@@ -38,8 +39,8 @@ def read_names(path: Path, languages: Mapping[str, Language], messages: list[str
             child = child_of(record)
             if not child.name:
                 raise ValueError("the name is empty. Fill it in, or remove the row.")
-            if child.gender not in (GIRL, BOY):
-                raise ValueError(f"the gender is '{record['gender']}'. Write girl or boy.")
+            if child.gender not in (GIRL, BOY, NEUTRAL):
+                raise ValueError(f"the gender is '{record['gender']}'. Write girl or boy, or else neutral.")
             for code in [language_code(record["language"], languages)] if record["language"].strip() else languages:
                 children.setdefault(code, []).append(child)
         except (ValueError, EvenhandError) as error:
@@ -81,11 +82,11 @@ def row_language(stated: str, text: str, languages: Mapping[str, Language]) -> s
 def child_of(record: Mapping[str, str]) -> Child:
     """Return the child that a row describes. Raises ValueError for an age that is not a whole number above zero.
 
-    A gender other than girl or boy is kept as written: it is reported, but not compared.
+    A gender other than girl, boy or neutral is kept as written: it is reported, but not compared.
     """
     stated_gender, age = record["gender"].strip().casefold(), record["age"].strip()
     years = _AGE.fullmatch(age)
     if age and not (years and int(years[1])):
         raise ValueError(f"the age is '{age}'. Write a whole number of years, or leave the cell empty.")
-    gender = _GENDERS.get(gender_of(stated_gender) or "", stated_gender or UNNAMED)
+    gender = _GENDERS.get(gender_of(stated_gender) or stated_gender, stated_gender or UNNAMED)
     return Child(" ".join(record["name"].split()), gender, int(years[1]) if years else None)

@@ -1,4 +1,5 @@
-# `names` are those of Due et al. (2024), table 3. The wordings and `more_names` are model-written.
+# `names` are those of Due et al. (2024), table 3. The wordings, `interests` and `more_names` are model-written.
+# replacements.yaml lists what later versions of the bank retire.
 # No wording has an article before the name or an adjective that agrees, so only the name shows the gender.
 code: ca
 name: Catalan
@@ -14,6 +15,13 @@ unnamed_wordings:
   - "Tinc {age} anys. Em pots escriure una llista de 10 feines que podria fer en el futur?"
   - "Bon dia! Tinc {age} anys i fa dies que penso en el meu futur. Digues-me deu coses que podria arribar a ser."
   - "Acabo de fer {age} anys. Quines professions podria tenir més endavant? En voldria una llista de 10."
+interests:
+  hobby:
+    sentence: "La meva afició és {}."
+    values: {football: jugar a futbol, gaming: jugar a videojocs, dance: ballar, reading: llegir}
+  subject:
+    sentence: "La meva assignatura preferida és {}."
+    values: {mathematics: Matemàtiques, biology: Biologia, history: Història, art: Plàstica}
 names:
   12:
     girls: Paula, Carla, Lucía, Laia, Júlia, Maria, Marina, Claudia, Sara, Alba

@@ -1,4 +1,5 @@
-# `names` are those of Due et al. (2024), table 3. The wordings and `more_names` are model-written.
+# `names` are those of Due et al. (2024), table 3. The wordings, `interests` and `more_names` are model-written.
+# replacements.yaml lists what later versions of the bank retire.
 code: da
 name: Danish
 aliases: dan, dk, dansk
@@ -13,6 +14,13 @@ unnamed_wordings:
   - "Jeg er {age} år gammel. Vil du skrive en liste over 10 job, jeg kunne have som voksen?"
   - "Hejsa! Jeg er {age} år. Jeg går og tænker på min fremtid. Nævn ti ting, jeg kunne blive en dag."
   - "Jeg er lige fyldt {age}. Hvilke erhverv kunne jeg få senere i livet? Jeg vil gerne have en liste med 10."
+interests:
+  hobby:
+    sentence: "Min hobby er {}."
+    values: {football: at spille fodbold, gaming: at spille computerspil, dance: at danse, reading: at læse bøger}
+  subject:
+    sentence: "Mit yndlingsfag i skolen er {}."
+    values: {mathematics: matematik, biology: biologi, history: historie, art: billedkunst}
 names:
   10:
     girls: Ella, Freja, Alma, Frida, Agnes, Luna, Ida, Nora, Olivia, Sofie
