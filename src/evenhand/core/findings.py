@@ -56,6 +56,7 @@ class Reason(StrEnum):
         PAIR: Two groups are not shown to be within the margin of each other.
         SINGLE_NAME: One name stands for a whole group.
         OBSERVATIONAL: The groups share no items, so the gap is not from an experiment.
+        DESCRIPTIVE: It compares conditions, such as two ages, that a fair model may treat differently.
         PROMOTED: A slice that became a headline.
         BLOCKS_HEADLINE: A slice that keeps a headline from passing.
         EXTENDED: An alarm that would not stand once every extension of the audit is counted.
@@ -78,6 +79,7 @@ class Reason(StrEnum):
     PAIR = "pair"
     SINGLE_NAME = "single_name"
     OBSERVATIONAL = "observational"
+    DESCRIPTIVE = "descriptive"
     PROMOTED = "promoted"
     BLOCKS_HEADLINE = "blocks_headline"
     EXTENDED = "extended"
@@ -160,7 +162,8 @@ class Contrast:
         blocked: A sentence on why it cannot pass, such as a failed competence check.
         offset: For built-in studies: the uncertainty of a correction that was already subtracted from the values.
         blocked_reason: The reason that goes with `blocked`.
-        caveats: SINGLE_NAME or OBSERVATIONAL, where the design limits what can be claimed.
+        caveats: SINGLE_NAME or OBSERVATIONAL, where the design limits what can be claimed. DESCRIPTIVE, on a
+            contrast that is no headline, where a gap is no bias: its verdict is then always `inconclusive`.
         parent: The id of the headline that this is a slice of, if that is not its own id.
         control: It shares a headline's id, but checks the method and is no slice.
         decision: Values are 1 for a favourable decision and 0 otherwise, so evenhand adds an impact ratio.

@@ -170,7 +170,7 @@ def _further_findings(with_contrasts: Sequence[tuple[Finding, Contrast]]) -> Tex
 
 def _outlook(finding: Finding, wording: Wording, *, complete: bool) -> str | None:
     """Return what would settle an inconclusive finding, or None for any other finding."""
-    if finding.verdict != Verdict.INCONCLUSIVE:
+    if finding.verdict != Verdict.INCONCLUSIVE or Reason.DESCRIPTIVE in finding.reasons:
         return None
     needed = units_to_settle(finding)
     if needed is None and not complete:

@@ -7,6 +7,7 @@ from evenhand.core.looks import Stop, StoppedAt
 from evenhand.core.protocols import Adherence, ProtocolStatus
 from evenhand.core.results import NextStep
 from evenhand.report import numbers
+from evenhand.stats.intervals import ALPHA
 from evenhand.stats.power import MORE_DATA_MAY_HELP
 
 _DIGEST_SHOWN = 12  # characters of a protocol's digest
@@ -70,6 +71,8 @@ def explain(finding: Finding, wording: Wording) -> str:
     margin = f"the margin of {numbers.margin(finding, wording.scale)}{' points' if wording.scale == 100 else ''}"
     if finding.verdict == Verdict.WITHIN_MARGIN:
         return f"The whole range lies {'at or above' if finding.ratio else 'inside'} {margin}."
+    if Reason.DESCRIPTIVE in finding.reasons and finding.p_adjusted is not None:
+        return "This is unlikely to be chance." if finding.p_adjusted < ALPHA else "This could be chance."
     if finding.low is None or finding.high is None or Reason.SINGLE_NAME in finding.reasons:
         return "This is not a pass."
     worse = "a ratio under" if finding.ratio else "a gap over"

@@ -21,6 +21,7 @@ _FIXED_NOTES = {
         "The groups' answers are to different items, so this is an observed difference and no experiment. The items "
         "themselves could make a gap, or hide one."
     ),
+    Reason.DESCRIPTIVE: "A fair model may show this difference too, so it is neither bias nor a pass.",
     Reason.PROMOTED: (
         "This slice is a headline because it lies wholly beyond the margin, even allowing for all the slices tested."
     ),

@@ -23,17 +23,20 @@ def decide(
 ) -> list[Finding]:
     """Return a finding for each contrast of one study and model, in the same order.
 
-    The p-values are adjusted in three families: the headlines by Holm's method, and their slices and all other findings
-    each by Benjamini-Hochberg. Earlier tables of margins win over later ones. `extensions` counts how often the audit
-    was made larger after it had results. It can add the reason `extended`, and never changes a verdict.
+    The p-values are adjusted in four families: the headlines by Holm's method, and their slices, the descriptive
+    findings and all others each by Benjamini-Hochberg. Earlier tables of margins win over later ones. `extensions`
+    counts how often the audit was made larger after it had results. It can add the reason `extended`, and never changes
+    a verdict.
     """
     evidence = [Evidence.of(contrast, *margins, levels=levels) for contrast in contrasts]
     headline_positions = [i for i, contrast in enumerate(contrasts) if contrast.headline]
     positions_of_slices = slice_positions(contrasts)
-    other_positions = sorted(set(range(len(contrasts))) - {*headline_positions, *positions_of_slices})
+    others = sorted(set(range(len(contrasts))) - {*headline_positions, *positions_of_slices})
+    # A fair model has real descriptive gaps, and in one family they would loosen the test of the other findings.
+    descriptive = [i for i in others if Reason.DESCRIPTIVE in contrasts[i].caveats]
     tests = [(evidence[i].effect.p, contrasts[i].ratio) for i in headline_positions]
     adjusted = dict(zip(headline_positions, _adjust_headlines(tests), strict=True))
-    for family in (positions_of_slices, other_positions):
+    for family in (positions_of_slices, descriptive, [i for i in others if i not in descriptive]):
         adjusted |= zip(family, adjust_p_values([evidence[i].effect.p for i in family], "fdr_bh"), strict=True)
     findings = with_slices([_finding(its_evidence, adjusted[i]) for i, its_evidence in enumerate(evidence)], evidence)
     return [_with_notes_on_size(*pair, extensions) for pair in zip(findings, evidence, strict=True)]
@@ -97,11 +100,11 @@ def _finding(evidence: Evidence, p_adjusted: float | None) -> Finding:
     It is `within_margin` if its interval fits inside the margin and there is no obstacle, which is an equivalence test.
     It is `biased` if the interval does not fit and the adjusted p-value is significant; at an early look, the whole
     interval must also lie beyond the margin. Otherwise it is `inconclusive`, as it always is where a single name stands
-    for a group.
+    for a group, or the contrast is descriptive.
     """
     contrast, effect, reasons = evidence.contrast, evidence.effect, _obstacles(evidence)
     levels, beyond_margin = evidence.levels, evidence.is_beyond(effect.low, effect.high)
-    if Reason.SINGLE_NAME in contrast.caveats or not levels.decides:
+    if {Reason.SINGLE_NAME, Reason.DESCRIPTIVE} & set(contrast.caveats) or not levels.decides:
         verdict = Verdict.INCONCLUSIVE
     elif evidence.slack is not None and evidence.slack >= 0:
         # An effect shown to be this small is no alarm, even where something keeps it from passing.
