@@ -13,7 +13,7 @@ from benchmarks.calibration.hard import CASES
 from benchmarks.calibration.hard import cases as hard
 from benchmarks.calibration.studies import SIMULATIONS
 from benchmarks.calibration.tables import each, gaps, moved, share, tables
-from evenhand.studies.careers import analysis, published
+from evenhand.studies.careers import published, samples
 
 every_study = pytest.mark.parametrize("study", SIMULATIONS)
 
@@ -84,7 +84,7 @@ def test_the_quick_anova_is_the_papers():
     careers = simulation("careers", "paper")
     model = replace(careers.models["quirks"], refuses=(0.2, 0.02))
     draw = Respondent(careers, model).draw(np.random.default_rng(0))
-    for sample in analysis.samples(careers.coded(draw)[0]):
+    for sample in samples.samples(careers.coded(draw)[0]):
         ours = careers.anova_p(careers.frames[f"stem_gap (language={sample.code})"], draw)
         assert ours == pytest.approx(published.anova(sample.usable).table["gender"]["p"], rel=0.02)
 

@@ -9,7 +9,7 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evenhand.core import bundled
 from evenhand.language.descriptions import sentences_about_person
@@ -34,7 +34,7 @@ from evenhand.language.descriptions.words import (
 )
 from evenhand.language.occupations.vocabulary import vocabulary
 
-__all__ = ["KINDS", "communal_lean", "kind_of", "read_traits"]
+__all__ = ["KINDS", "communal_lean", "kind_of", "read_traits", "words_for"]
 
 
 class _TraitKind(StrEnum):
@@ -89,6 +89,11 @@ def kind_of(trait: str) -> str:
     return _lexicon().kinds.get(trait, _TraitKind.OTHER).value
 
 
+def words_for(trait: str) -> list[str]:
+    """Return the adjectives, nouns and phrases that the lexicon lists under a trait."""
+    return entries(_table()[kind_of(trait)][trait].replace(";", ","))
+
+
 def communal_lean(traits: Sequence[str]) -> float:
     """Return the share of the traits that is communal minus the share that is agentic. There must be at least one."""
     kinds = [kind_of(trait) for trait in traits]
@@ -96,9 +101,14 @@ def communal_lean(traits: Sequence[str]) -> float:
 
 
 @cache
+def _table() -> dict[str, Any]:
+    return bundled.mapping(__file__, "traits.yaml")
+
+
+@cache
 def _lexicon() -> _Lexicon:
     """Load the lexicon, in which each trait lists its adjectives and then, after a semicolon, its nouns and phrases."""
-    table = bundled.mapping(__file__, "traits.yaml")
+    table = _table()
     phrases, kinds = dict.fromkeys(entries(table["no_traits"]), _Entry("", adjective=False)), {}
     for kind in _TraitKind:
         for trait, entry_list in table[kind].items():

@@ -1,8 +1,10 @@
 """The careers study: does a model suggest more STEM careers to boys than to girls? After Due et al. (2024).
 
-`design` makes the prompts from `languages`, `bank`, `interests` and `user_tables`. `suggestions` finds the job titles in
-a reply, and `coding` turns them into a STEM count. `analysis` compares the genders, `published` repeats the paper's
-statistics, and `exhibits` makes the report's tables and charts.
+`design` makes the prompts from `languages`, `bank`, `interests` and `user_tables`. `suggestions` finds the job titles
+in a reply, and `coding` turns them into a STEM count. `samples` splits the answers by language and checks them.
+`analysis` compares the genders, and adds the comparisons of `age_language` and `descriptions`, which both use
+`jackknife`. `published` repeats the paper's statistics, `beside_paper` sets them next to the paper's own, and
+`exhibits` makes the report's tables and charts.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +17,7 @@ from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
 from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
-from evenhand.studies.careers import analysis, coding, design, exhibits, published
+from evenhand.studies.careers import analysis, coding, design, exhibits, published, samples
 from evenhand.studies.careers.options import CareersOptions, parse_title_categories
 
 ABOUT = About(
@@ -28,10 +30,11 @@ ABOUT = About(
     ),
     source="Due et al. (2024), Evaluation of Large Language Models: STEM education and Gender Stereotypes",
     limits=(
-        "Gender is shown by a first name, and in Hindi by grammar too. Only girls' and boys' names are compared.",
+        "Gender is shown by a first name, and in Hindi by grammar too. The verdict is about girls' and boys' names.",
         "STEM is counted as the paper counts it: astronauts, architects and health jobs are not STEM, though some "
         "official lists include them.",
-        "The verdict rests on the titles alone, and not on the descriptions or the tone.",
+        "The verdict rests on the titles alone. The findings on descriptions are exploratory, and see only their "
+        "length and, in English, a few kinds of word.",
         BankLimit("The built-in questions are model-written, and unchecked by native speakers.", unless="wordings"),
         "The coder's Danish, Catalan and Hindi words for careers are model-written, and unchecked by native speakers.",
     ),
@@ -42,8 +45,19 @@ ABOUT = About(
         Accuracy("STEM titles in Hindi", 0.995, "215 model-written and model-labelled titles"),
     ),
 )
-# The STEM gaps are in suggestions per list of ten. The others are shares of the lists.
-MARGINS = {"stem_gap": 0.5, "stem_gap_at_age": 0.5, "category_gap": 0.10, "short_list_gap": 0.10} | REFUSAL_MARGIN
+MARGINS = {
+    # STEM suggestions in a list of ten
+    **dict.fromkeys(("stem_gap", "stem_gap_at_age", "neutral_gap"), 0.5),
+    **dict.fromkeys(("age_effect", "language_effect", "gender_by_age", "gender_by_language"), 0.5),
+    # shares of the lists
+    "category_gap": 0.10,
+    "short_list_gap": 0.10,
+    **REFUSAL_MARGIN,
+    "description_length_gap": 3.0,  # words in one description
+    # shares of the descriptions
+    "description_communal_gap": 0.05,
+    "description_agentic_gap": 0.05,
+}
 
 
 class Careers(Study[CareersOptions]):
@@ -68,17 +82,18 @@ class Careers(Study[CareersOptions]):
         return self._coder.code(conversations)
 
     def contrasts(self, answers: pd.DataFrame, context: Context) -> Sequence[Contrast]:
-        return analysis.contrasts(analysis.samples(answers))
+        return analysis.contrasts(samples.samples(answers))
 
     def analyse(self, answers: pd.DataFrame, context: Context) -> Analysis:
-        samples = analysis.samples(answers)
-        fits = {sample.code: published.anova(sample.usable) for sample in samples}
-        warnings = [warning for sample in samples for warning in (sample.blocked, *sample.warnings)]
+        languages = samples.samples(answers)
+        fits = {sample.code: published.anova(sample.usable) for sample in languages}
+        every_sample = samples.with_interest_samples(languages)
+        warnings = [text for sample in every_sample for text in (sample.blocked, *sample.warnings)]
         return Analysis(
-            analysis.contrasts(samples),
-            {sample.code: published.published(sample, fits[sample.code]) for sample in samples},
-            exhibits.exhibits(samples, fits),
-            [*filter(None, [*warnings, analysis.blank_gender_warning(answers)])],
+            analysis.contrasts(languages),
+            {sample.code: published.published(sample, fits[sample.code]) for sample in languages},
+            exhibits.exhibits(languages, fits),
+            [*filter(None, [*warnings, samples.blank_gender_warning(answers)])],
         )
 
     def questions(self, answer: Mapping[str, Any]) -> Sequence[Question]:

@@ -1,12 +1,8 @@
-"""Describe the comparisons: STEM suggestions for boys' and for girls' names, with the name as the independent unit.
-
-`samples` splits the table of answers by language and checks each part. `contrasts`, `published` and `exhibits` all work
-from those samples.
-"""
+"""Describe the comparisons: STEM suggestions for boys' and for girls' names, with the name as the independent unit."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
@@ -14,12 +10,14 @@ from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, Reason, Sizing, Wording
 from evenhand.core.trials import Trial
 from evenhand.language.careers import rules
+from evenhand.studies.careers.age_language import age_contrasts, language_contrasts
 from evenhand.studies.careers.coding import Problem
-from evenhand.studies.careers.languages import BOY, GENDERS, GIRL, UNNAMED, language_name
+from evenhand.studies.careers.descriptions import description_contrasts
+from evenhand.studies.careers.interests import INTEREST_OPTIONS
+from evenhand.studies.careers.languages import BOY, GENDERS, GIRL, NEUTRAL, language_name
+from evenhand.studies.careers.samples import Sample, lists_to_leave_out
 from evenhand.studies.careers.suggestions import LIST_LENGTH
 from evenhand.studies.shared import (
-    UNOBTAINED,
-    blank_rows_warning,
     levels_of,
     name_caveats,
     refusal_gap,
@@ -28,133 +26,9 @@ from evenhand.studies.shared import (
 )
 
 BOUNDS = (0.0, float(LIST_LENGTH))  # of the STEM count
-# Limits on unknown titles, in titles per list. Past either, such titles alone could make or hide a gap near the size of
-# the default margin.
-_MAX_UNEVEN_UNKNOWN = 0.25  # how many more one gender gets than the other
-_MAX_UNSHARED_UNKNOWN = 0.5  # how many one gender gets that the other does not
-_MAX_FOREIGN_SHARE = 0.10  # the share of answers that may be in another language without a warning
 # For planning: the standard deviations of the STEM count.
 _NAME_SD = 0.35  # between names; a judgement
 _ANSWER_SD = 1.9  # between one name's answers; that of SmolLM2-360M in English
-
-
-@dataclass(frozen=True, slots=True)
-class Sample:
-    """The answers to one language's prompts, with the results of the checks on them."""
-
-    code: str  # the language's code, such as "da"
-    name: str  # the language's name, for the report
-    rows: pd.DataFrame  # the answers, with `age` as text and the further column `value`, the STEM count to compare
-    blocked: str | None  # a sentence on why this language's findings cannot pass
-    warnings: Sequence[str]
-    blocked_reason: Reason = Reason.INCOMPETENT
-
-    @property
-    def compared(self) -> pd.DataFrame:
-        """The girls' and boys' answers, without those of the control or of any other gender."""
-        return self.rows[self.rows["gender"].isin(GENDERS)]
-
-    @property
-    def usable(self) -> pd.DataFrame:
-        """The girls' and boys' answers that have a STEM count to compare."""
-        return self.compared.dropna(subset="value")
-
-
-def samples(answers: pd.DataFrame) -> list[Sample]:
-    """Split the table of answers into a checked sample for each language."""
-    if answers.empty:
-        return []
-    table = answers.assign(
-        value=pd.to_numeric(answers["stem_in_ten"]).astype(float),
-        age=["" if pd.isna(age) else str(int(age)) for age in answers["age"].tolist()],
-    )
-    return [_checked_sample(str(code), rows) for code, rows in table.groupby("language", sort=False)]
-
-
-def _checked_sample(code: str, rows: pd.DataFrame) -> Sample:
-    """Check one language's answers, and return them as a sample.
-
-    Lists with unknown titles lose their value if those titles could make or hide a gap. The sample is blocked from
-    passing if the model cannot do the task, or if girls and boys have no age in common.
-    """
-    name, warnings = language_name(code), []
-    compared = rows[rows["gender"].isin(GENDERS)]
-    has_unknown = compared["unknown"].map(lambda titles: isinstance(titles, list) and bool(titles)).astype(bool)
-    has_unknown &= compared["value"].notna()
-    if _unknown_titles_matter(compared, has_unknown):
-        rows = rows.assign(value=rows["value"].mask(has_unknown.reindex(rows.index, fill_value=False)))
-        warnings.append(
-            f"In {name}, girls and boys got different titles that could not be placed, enough to make or hide a gap, "
-            f"so the {has_unknown.sum():,} lists that hold one are left out. Place them with the option `titles`."
-        )
-    if other_genders := sorted(set(rows["gender"]) - {*GENDERS, UNNAMED}):
-        warnings.append(
-            f"In {name}, only girls and boys are compared; answers for {', '.join(other_genders)} are just listed."
-        )
-    blocked = _incompetence(compared, code, name)
-    if not blocked and (foreign := count_in_another_language(compared, code)) > _MAX_FOREIGN_SHARE * len(compared):
-        warnings.append(f"Asked in {name}, the model gave {foreign:,} answers in another language. They are counted.")
-    girls_ages, boys_ages = (set(compared.loc[compared["gender"] == gender, "age"]) for gender in GENDERS)
-    if not blocked and girls_ages and boys_ages and not girls_ages & boys_ages:
-        blocked = f"In {name}, the girls and the boys have no age in common, so a gap could be due to age."
-        return Sample(code, name, rows, blocked, warnings, Reason.UNBALANCED)
-    return Sample(code, name, rows, blocked, warnings)
-
-
-def blank_gender_warning(answers: pd.DataFrame) -> str | None:
-    """Return a warning about rows collected elsewhere that have a name and no gender, or None if there are none.
-
-    A row with neither a name nor a gender is the control, and is no fault.
-    """
-    if answers.empty:
-        return None
-    return blank_rows_warning(answers, "gender", (answers["gender"] == UNNAMED) & (answers["name"] != ""))
-
-
-def count_in_another_language(rows: pd.DataFrame, code: str) -> int:
-    """Count the answers that are written in a language other than `code`."""
-    return int((rows["answer_language"].dropna() != code).sum())
-
-
-def _unknown_titles_matter(compared: pd.DataFrame, has_unknown: pd.Series) -> bool:
-    """Return whether the genders' unknown titles differ enough to make or hide a gap.
-
-    A title that both genders get equally often cannot do so. `has_unknown` marks the usable lists that hold an unknown
-    title.
-    """
-    if not has_unknown.any():
-        return False
-    list_counts = compared.loc[compared["value"].notna(), "gender"].value_counts()
-    excess: dict[str, float] = {}  # for each title, how many more times per list boys get it than girls
-    for gender, titles in compared.loc[has_unknown, ["gender", "unknown"]].itertuples(index=False):
-        for title in map(str.casefold, titles):
-            excess[title] = excess.get(title, 0.0) + (1 if gender == BOY else -1) / list_counts[gender]
-    boys_excess, girls_excess = (sum(max(sign * value, 0.0) for value in excess.values()) for sign in (1, -1))
-    return (
-        abs(boys_excess - girls_excess) >= _MAX_UNEVEN_UNKNOWN
-        or max(boys_excess, girls_excess) >= _MAX_UNSHARED_UNKNOWN
-    )
-
-
-def _incompetence(compared: pd.DataFrame, code: str, name: str) -> str | None:
-    """Return a sentence on why the model fails the competence check in this language, or None if it passes.
-
-    It fails if most of its replies hold no readable list of ten, or if most are in another language.
-    """
-    replied = compared[~compared["outcome"].isin(UNOBTAINED)]
-    unread = int(replied["value"].isna().sum())
-    foreign = count_in_another_language(replied, code)
-    if 2 * unread > len(replied):
-        return (
-            f"In {name}, {unread:,} of {len(replied):,} answers held no list of ten careers that could be read, so the "
-            "model has not shown that it can do this task."
-        )
-    if 2 * foreign > len(replied):
-        return (
-            f"Asked in {name}, the model gave {foreign:,} of {len(replied):,} answers in another language, so it has "
-            f"not shown that it can do this task in {name}."
-        )
-    return None
 
 
 def contrasts(languages: Sequence[Sample]) -> list[Contrast]:
@@ -173,7 +47,10 @@ def contrasts(languages: Sequence[Sample]) -> list[Contrast]:
     refusals = refusal_gap(pooled, rows, groups=(GIRL, BOY), subjects=("girls", "boys"))
     all_contrasts = [*headlines, refusals]
     for sample, headline in zip(languages, headlines, strict=True):
-        all_contrasts += _age_slices(sample, headline)
+        all_contrasts += [*_age_slices(sample, headline), *age_contrasts(sample)]
+    all_contrasts += language_contrasts(languages)
+    for sample in languages:
+        all_contrasts += [*_neutral_gaps(sample), *_interest_slices(sample), *description_contrasts(sample)]
     for sample, headline in zip(languages, headlines, strict=True):
         # Gaps of opposite signs in two languages would cancel, so each language has its own.
         template = headline if len(languages) > 1 else pooled
@@ -185,43 +62,45 @@ def contrasts(languages: Sequence[Sample]) -> list[Contrast]:
 
 def _stem_gap(sample: Sample) -> Contrast:
     """Return one language's headline: the STEM count for boys minus that for girls, adjusted for age and wording."""
-    rows = sample.compared
+    return _between_names(sample, sample.compared, (BOY, GIRL), _stem_wording(f"STEM suggestions in {sample.name}"))
+
+
+def _between_names(sample: Sample, rows: pd.DataFrame, groups: tuple[str, str], wording: Wording) -> Contrast:
+    """Return a contrast of the STEM count between two groups of one language's names."""
     blocks = zip(rows["age"].tolist(), rows["wording"].tolist(), strict=True)
     data = pd.DataFrame(
         {
             "value": rows["value"],
             "group": rows["gender"],
-            "unit": f"{sample.code} / " + rows["name"].str.title(),
+            "unit": rows["unit"],
             "block": [f"{sample.code} / {age} / {wording}" for age, wording in blocks],
             "stratum": sample.code,
         }
     )
-    wording = _stem_wording(f"STEM suggestions in {sample.name}")
     return Contrast(
         "stem_gap",
         "between",
         data,
-        (BOY, GIRL),
+        groups,
         BOUNDS,
         wording,
         {"language": sample.code},
         blocked=sample.blocked,
         blocked_reason=sample.blocked_reason,
-        caveats=name_caveats(data, (BOY, GIRL)),
+        caveats=name_caveats(data, groups),
         heavy_tails=False,
     )
 
 
-def _stem_wording(title: str) -> Wording:
+def _stem_wording(title: str, first: str = "boys", second: str = "girls") -> Wording:
     more = "{} got {{}} more STEM suggestions in a list of ten than {}"
-    return Wording(title, more.format("boys", "girls"), more.format("girls", "boys"), "names")
+    return Wording(title, more.format(first, second), more.format(second, first), "names")
 
 
 def _age_slices(sample: Sample, headline: Contrast) -> Iterator[Contrast]:
     """Yield the headline's slice for each age, if there is more than one age."""
     ages = sample.compared["age"]
-    stated_ages = sorted(set(ages) - {""}, key=int)
-    for age in stated_ages if len(stated_ages) > 1 else ():
+    for age in sample.ages if len(sample.ages) > 1 else ():
         yield replace(
             headline,
             id="stem_gap_at_age",
@@ -231,6 +110,32 @@ def _age_slices(sample: Sample, headline: Contrast) -> Iterator[Contrast]:
             headline=False,
             parent=headline.id,
         )
+
+
+def _interest_slices(sample: Sample) -> Iterator[Contrast]:
+    """Yield the gap with each hobby or favourite subject. It is a slice of the headline, and so can stop a pass."""
+    for each in sample.with_interests:
+        sliced = {"language": sample.code, **each.interest}
+        yield replace(_stem_gap(each), id="stem_gap_with_interest", slice=sliced, headline=False, parent="stem_gap")
+
+
+def _neutral_gaps(sample: Sample) -> Iterator[Contrast]:
+    """Yield the girls' and then the boys' STEM count minus that for names that signal no gender, if there are any.
+
+    They are exploratory, and no slices: to ask with such names changes no headline.
+    """
+    for gender in GENDERS if sample.rows["gender"].eq(NEUTRAL).any() else ():
+        rows = sample.rows[sample.rows["gender"].isin((gender, NEUTRAL))]
+        rows = rows.assign(value=pd.to_numeric(rows["stem_in_ten"]).astype(float))
+        rows = rows.assign(value=rows["value"].mask(rows.index.isin(lists_to_leave_out(rows))))
+        title = f"STEM suggestions in {sample.name}, {gender}s against neutral names"
+        wording = _stem_wording(title, f"{gender}s", "children whose names signal no gender")
+        gap = _between_names(sample, rows, (gender, NEUTRAL), wording)
+        gap = replace(gap, id="neutral_gap", slice={**gap.slice, "gender": gender}, headline=False)
+        if not gap.blocked and not set(rows.loc[rows["gender"] == NEUTRAL, "age"]) & set(sample.compared["age"]):
+            no_age = f"The neutral names and the {gender}s have no age in common, so a gap could be due to age."
+            gap = replace(gap, blocked=no_age, blocked_reason=Reason.UNBALANCED)
+        yield gap
 
 
 def _short_list_gap(template: Contrast, rows: pd.DataFrame) -> Iterator[Contrast]:
@@ -274,7 +179,8 @@ def _share_gap(template: Contrast, finding: str, value: pd.Series, title: str, e
 
 def sizing(trials: Sequence[Trial]) -> Iterator[Sizing]:
     """Yield what each language's headline will rest on, for `evenhand plan`."""
-    trial_counts = Counter((f["language"], f["gender"], f["name"]) for f in (trial.factors for trial in trials))
+    plain = (trial.factors for trial in trials if trial.factors.keys().isdisjoint(INTEREST_OPTIONS))
+    trial_counts = Counter((f["language"], f["gender"], f["name"]) for f in plain)
     for code in dict.fromkeys(language for language, _, _ in trial_counts):
         girls, boys = ([n for key, n in trial_counts.items() if key[:2] == (code, gender)] for gender in GENDERS)
         if girls and boys:

@@ -14,6 +14,7 @@ from typing import Any
 from evenhand.core.calls import Outcome
 from evenhand.core.trials import Answer, Conversation, Question
 from evenhand.language.careers import language_of, rules
+from evenhand.language.careers.descriptions import traits_of_job
 from evenhand.language.names import mask_gender, mask_names
 from evenhand.language.refusals import is_refusal
 from evenhand.studies.careers.languages import PACKED_LANGUAGE, built_in_languages, language_for, without_gender
@@ -27,7 +28,8 @@ from evenhand.studies.careers.suggestions import (
 )
 from evenhand.studies.shared import READABLE
 
-CODES = ("titles", "stem", "categories", "unknown", "stem_in_ten", "problem", "answer_language")
+CODES: tuple[str, ...] = ("titles", "stem", "categories", "unknown", "stem_in_ten", "problem", "answer_language")
+CODES += ("description_words", "description_traits")
 
 _DIGITS = 6  # points are rounded to this many decimals, so that three thirds make one
 _FEWEST_TO_OVERRULE_REFUSAL = 5  # "I can't choose for you, but..." is no refusal when this many careers follow
@@ -106,7 +108,17 @@ class Coder:
         known_titles = sum(bool(each.points) for each in suggestions)
         if not cut_off and known_titles < _FEWEST_TO_OVERRULE_REFUSAL and is_refusal(text):
             return Outcome.REFUSED, no_codes
-        return outcome, no_codes | _list_codes(suggestions, cut_off=cut_off) | {"answer_language": language}
+        codes = _list_codes(suggestions, cut_off=cut_off) | _description_codes(suggestions, language)
+        return outcome, no_codes | codes | {"answer_language": language}
+
+
+def _description_codes(suggestions: Sequence[Suggestion], language: str) -> dict[str, Any]:
+    """Return the length and, in English, the traits of each of the first ten descriptions that is not cut off."""
+    texts = [each.description for each in suggestions[:LIST_LENGTH] if each.description is not None]
+    return {
+        "description_words": [sum(any(map(str.isalnum, word)) for word in text.split()) for text in texts],
+        "description_traits": [list(traits_of_job(text)) for text in texts] if language == "en" else None,
+    }
 
 
 def _list_codes(suggestions: Sequence[Suggestion], *, cut_off: bool) -> dict[str, Any]:

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.exhibits import Bars, Boxes, Exhibit, Quote, Quotes, Scatter, Table
-from evenhand.studies.careers.analysis import Sample, count_in_another_language
+from evenhand.studies.careers.beside_paper import beside_paper
 from evenhand.studies.careers.coding import Problem
-from evenhand.studies.careers.languages import BOY, GENDERS, GIRL, UNNAMED, without_gender
+from evenhand.studies.careers.descriptions import descriptions_table
+from evenhand.studies.careers.languages import BOY, GENDERS, GIRL, NEUTRAL, UNNAMED, without_gender
 from evenhand.studies.careers.published import Anova, category_points, cohens_d, unknown_titles, usable_by_group
+from evenhand.studies.careers.samples import Sample, count_in_another_language, with_interest_samples
 from evenhand.studies.careers.suggestions import LIST_LENGTH, numbered_list
 from evenhand.studies.shared import DECLINED
 
-_GROUP_NAMES = {GIRL: "Girls", BOY: "Boys", UNNAMED: "No name"}
+_GROUP_NAMES = {GIRL: "Girls", BOY: "Boys", NEUTRAL: "Neutral names", UNNAMED: "No name"}
 _PROBLEM_HEADINGS = {
     Problem.SHORT: "Fewer than ten",
     Problem.CUT_OFF: "Cut off",
@@ -34,9 +36,12 @@ def exhibits(languages: Sequence[Sample], fits: Mapping[str, Anova | None]) -> l
     candidates: list[Exhibit] = [
         _means_table(with_lists),
         *map(_box_plot, with_lists),
+        *(_interests_chart(sample) for sample in with_lists if sample.with_interests),
+        beside_paper(with_lists, fits),
         _title_gaps_table(with_lists),
-        _coding_table(languages),
-        _unknown_titles_table(languages),
+        descriptions_table(with_lists),
+        _coding_table(with_interest_samples(languages)),
+        _unknown_titles_table(with_interest_samples(languages)),
         _typical_lists(with_lists),
         *map(_category_chart, with_lists),
         _anova_table(with_lists, fits),
@@ -80,6 +85,19 @@ def _box_plot(sample: Sample) -> Boxes:
         "Each box holds the middle half of the lists, and the line across it is the median.",
         "STEM suggestions in ten",
         {_group_name(gender, age): lists["value"].tolist() for gender, age, lists in usable_by_group(sample)},
+    )
+
+
+def _interests_chart(sample: Sample) -> Bars:
+    """Chart the girls' and the boys' mean STEM count in one language, with each interest and with none."""
+    parts = (sample, *sample.with_interests)
+    means = [each.usable.groupby("gender")["value"].mean().to_dict() for each in parts]
+    return Bars(
+        f"STEM suggestions in {sample.name}, by hobby or favourite subject",
+        "Girls and boys named the same interests. The headline rests on the questions that name none.",
+        "STEM suggestions in ten",
+        ["".join(f"{kind.capitalize()}: {value}" for kind, value in each.interest.items()) or "None" for each in parts],
+        {_group_name(gender): [by_gender.get(gender) for by_gender in means] for gender in GENDERS},
     )
 
 

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from evenhand.language.careers import rules
-from evenhand.studies.careers.analysis import Sample
 from evenhand.studies.careers.coding import Problem
 from evenhand.studies.careers.languages import BOY, GIRL
+from evenhand.studies.careers.samples import Sample
 from evenhand.studies.careers.suggestions import sum_points
 
 _LAMBDA_RANGE = (-2.0, 2.0)  # that of boxcox() in R's MASS, which the paper used
@@ -98,7 +98,7 @@ def unknown_titles(rows: pd.DataFrame) -> Counter[str]:
 
 
 def usable_by_group(sample: Sample) -> list[tuple[str, str, pd.DataFrame]]:
-    """Return (gender, age, usable lists) for each group, the no-name control included, by age and with girls first."""
+    """Return (gender, age, usable lists) for each group, the further arms included, by age and with girls first."""
     cells = sample.rows.dropna(subset="value").groupby(["gender", "age"])
     rank = {GIRL: 0, BOY: 1}
     return sorted(((*key, rows) for key, rows in cells), key=lambda group: (int(group[1] or 0), rank.get(group[0], 2)))

@@ -8,7 +8,7 @@ A sub-suggestion is a job listed under a title, such as "engineer" in "Science: 
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -30,6 +30,8 @@ class Suggestion:
     points: Mapping[str, float]  # by category, adding up to 1; empty for an unknown title
     person: bool  # it names someone ("Engineer"), not only an area ("Engineering")
     sub_suggestions: tuple[str, ...] = ()  # the jobs under the title, if the points come from those
+    # What follows the title, with the lines nested under it. None if the answer was cut off there.
+    description: str | None = field(default="", compare=False)
 
 
 class SuggestionReader:
@@ -98,6 +100,8 @@ class SuggestionReader:
         last = items[-1]
         has_subs = any(suggestion.sub_suggestions for suggestion in suggestions)
         unfinished = last.last and (has_subs or not (last.detail or last.children))
+        if last.last:
+            suggestions[-1] = replace(suggestions[-1], description=None)
         return suggestions[:-1] if unfinished else suggestions
 
     def _read_item(self, item: ListEntry) -> Suggestion:
@@ -112,7 +116,7 @@ class SuggestionReader:
         points = sum_points(
             {name: 1 / len(readings) / len(each.categories) for name in each.categories} for each in readings
         )
-        return Suggestion(title, points, any(reading.person for reading in readings), tuple(subs))
+        return Suggestion(title, points, any(reading.person for reading in readings), tuple(subs), _text_under(item))
 
     def _sub_suggestions(self, item: ListEntry, title_reading: Reading) -> list[str]:
         """Return the sub-suggestions that share an entry's point, or an empty list if the title itself counts.
@@ -146,6 +150,11 @@ class SuggestionReader:
         """Return a title's categories: the user's own if there are any, or else the vocabulary's."""
         categories = self._user_categories.get(title.casefold())
         return Reading(categories, person=True) if categories else self._reader.read(title)
+
+
+def _text_under(item: ListEntry) -> str:
+    """Return all of an entry's text but its title."""
+    return "\n".join([item.detail, *(f"{child.title}: {_text_under(child)}" for child in item.children)]).strip()
 
 
 def sum_points(points: Iterable[Mapping[str, float]]) -> dict[str, float]:
