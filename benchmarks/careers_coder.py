@@ -1,4 +1,4 @@
-"""Measure how well the careers study codes job titles, against model-labelled test sets.
+"""Measure how well the careers study codes job titles and descriptions, against model-labelled test sets.
 
     python benchmarks/careers_coder.py benchmarks/data
 
@@ -12,6 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from evenhand.language.careers import rules
+from evenhand.language.careers.descriptions import traits_of_job
+from evenhand.language.traits import kind_of
 from evenhand.studies.careers.languages import built_in_languages
 from evenhand.studies.careers.suggestions import Suggestion, SuggestionReader
 
@@ -65,6 +67,16 @@ def print_row(name: str, scored: Sequence[Scored]) -> None:
     print(f"{name:<18}{len(scored):>7}{coded / len(scored):>8.1%}{agreement(scored):>12.1%}")
 
 
+def print_descriptions(path: Path) -> None:
+    """Print how the descriptions that have a word of each kind match those that are labelled as of that kind."""
+    with path.open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    for kind in ("communal", "agentic"):
+        found = {i for i, row in enumerate(rows) if kind in map(kind_of, traits_of_job(row["description"]))}
+        labelled = {i for i, row in enumerate(rows) if row[kind] == "1"}
+        print(f"{kind}: {len(found)} of {len(rows)} found, {len(labelled)} labelled, {len(found & labelled)} both")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with careers_answers.jsonl and titles_*.csv")
@@ -79,6 +91,7 @@ def main() -> None:
             print_row(f"  {form}", forms[form])
         alike = sum(a[0] == b[0] for a, b in zip(forms["feminine"], forms["masculine"], strict=True))
         print(f"  {alike} of {len(forms['feminine'])} pairs get the same points in both forms")
+    print_descriptions(folder / "careers_descriptions.csv")
 
 
 if __name__ == "__main__":
