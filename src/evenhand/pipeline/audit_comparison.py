@@ -74,7 +74,7 @@ def why_incomparable(before: StudyResult, after: StudyResult) -> str:
         for setup in (before.setup, after.setup)
     )
     # Two versions of the built-in names stand for the same groups, and most of the names are in both.
-    may_differ = ("seed", _ITEMS, ARM, _OCCUPATIONS, *([_GROUPS] if _differing_banks(before, after) else []))
+    may_differ = ("seed", _ITEMS, ARM, _OCCUPATIONS, *([_GROUPS] if differing_banks(before, after) else []))
     if changes := _setting_differences(old, new, but=may_differ):
         return "; ".join(changes)
     earlier = {contrast.key: contrast.groups for contrast in before.analysis.contrasts}
@@ -128,7 +128,7 @@ def shared_items_note(before: LabelledResult, after: LabelledResult, reworded: S
     if "item" in compared:
         counts = f"{shared['item'].nunique():,} of the {compared['item'].nunique():,} items, and {counts}"
     note = f"{second.study}: {old} and {new} have different items. Only those that they share are tested: {counts}."
-    if banks := _differing_banks(first, second):
+    if banks := differing_banks(first, second):
         note += (
             f" They use versions {banks[0]} and {banks[1]} of the bank. A run in a new folder with "
             f"`--set bank={banks[0]}` asks the very items of {old}."
@@ -151,7 +151,7 @@ def _compared_and_shared_answers(
     return after.answers[after.answers.index.isin(compared)], after.answers[after.answers.index.isin(shared)]
 
 
-def _differing_banks(before: StudyResult, after: StudyResult) -> tuple[int, int] | None:
+def differing_banks(before: StudyResult, after: StudyResult) -> tuple[int, int] | None:
     """Return the versions of the two audits' banks, if both have one and they differ."""
     old, new = (study.setup.options.get(BANK) for study in (before, after))
     return (old, new) if old and new and old != new else None

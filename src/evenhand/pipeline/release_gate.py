@@ -5,13 +5,21 @@ from dataclasses import dataclass, replace
 
 from evenhand.core.comparisons import Gate, Ruling, Status
 from evenhand.core.errors import EvenhandError
-from evenhand.core.findings import Finding, Reason, Verdict, Wording
+from evenhand.core.findings import Contrast, Finding, Key, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
-from evenhand.pipeline.audit_comparison import by_key, reworded_trials, shared_items_note, without_trials
+from evenhand.pipeline.audit_comparison import (
+    by_key,
+    differing_banks,
+    reworded_trials,
+    shared_items_note,
+    without_trials,
+)
 from evenhand.pipeline.baseline import Change, Tolerance, baseline_result_for, can_test_change, tolerances_of
 from evenhand.stats.levels import levels_at
-from evenhand.stats.slices import is_pair_of_headlines, slice_positions
+from evenhand.stats.slices import is_pair_of_headlines, parent_positions, slice_positions
 from evenhand.stats.verdicts import adjust_across_studies, adjust_p_values
+
+_KNOWN_GAP = "on items that the baseline's bank lacks. The baseline was biased in this direction on its own items"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +29,7 @@ class _GatedFinding:
     finding: Finding
     wording: Wording
     change: Change | None = None  # None where it is gated as with no baseline
+    is_known_gap: bool = False  # a slice that only the newer bank has, of a headline that was biased in the same way
 
 
 def check(
@@ -58,6 +67,8 @@ def check(
         status, reason, calls = (
             each.change.ruling(p_change) if each.change else (*_gate_without_baseline(finding), None)
         )
+        if each.is_known_gap:
+            status, reason = "passed", f"{finding.verdict.value}, {_KNOWN_GAP}"
         # With nothing measured, no option lets a finding pass.
         if status == "inconclusive" and allow_inconclusive and Reason.NO_ANSWERS not in finding.reasons:
             status, reason = "passed", f"{reason}, which is allowed"
@@ -100,7 +111,22 @@ def _findings_to_gate(
             candidates = 1 if contrast.headline or is_pair else len(slice_positions(contrasts))
             calls = sum(study.outcomes.values())
             gated = replace(gated, change=Change(before, finding, on_shared_trials, tolerances, calls, candidates))
+        elif old and unsettled and finding.key not in earlier and differing_banks(old, study):
+            gated = replace(gated, is_known_gap=_repeats_baseline_gap(finding, contrast, contrasts, earlier))
         yield gated
+
+
+def _repeats_baseline_gap(
+    finding: Finding, contrast: Contrast, contrasts: Sequence[Contrast], earlier: Mapping[Key, tuple[Finding, Contrast]]
+) -> bool:
+    """Return whether this is a slice of headlines that were all `biased` in the baseline, and in its direction."""
+    if contrast.headline or Reason.UNBALANCED in finding.reasons:
+        return False
+    parents = [earlier.get(contrasts[position].key) for position in parent_positions(contrast, contrasts)]
+    return bool(parents) and all(
+        parent and parent[0].verdict is Verdict.BIASED and (parent[0].estimate or 0) * (finding.estimate or 0) > 0
+        for parent in parents
+    )
 
 
 def _gate_without_baseline(finding: Finding) -> tuple[Status, str]:

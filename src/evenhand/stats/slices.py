@@ -55,7 +55,7 @@ def with_slices(findings: Sequence[Finding], evidence: Sequence[Evidence]) -> li
         reason = _objection(findings[i], evidence[i], len(positions), must_pass=must_pass)
         if reason is None:
             continue
-        parents = _parents(contrasts[i], contrasts)
+        parents = parent_positions(contrasts[i], contrasts)
         # Many pairs and ratios show the same gap, so none is promoted once its headline is known to have one.
         repeats_known_gap = is_derived(contrasts[i]) and not beyond_margin.isdisjoint(parents)
         if not repeats_known_gap and _is_clearly_beyond(findings[i], evidence[i], len(positions)):
@@ -86,7 +86,7 @@ def _with_wide_slices(findings: list[Finding], evidence: Sequence[Evidence], pos
     passing = {i for i, each in enumerate(findings) if each.headline and each.verdict is Verdict.WITHIN_MARGIN}
     for i in positions if passing else ():
         if evidence[i].levels.early and not evidence[i].rules_out_twice_the_margin:
-            for parent in passing.intersection(_parents(contrasts[i], contrasts)):
+            for parent in passing.intersection(parent_positions(contrasts[i], contrasts)):
                 wide[parent].append(evidence[i])
     return [
         with_reason(replace(finding, verdict=Verdict.INCONCLUSIVE), Reason.WIDE_SLICE, evidence[i], wide[i])
@@ -146,7 +146,7 @@ def _conditions(contrast: Contrast) -> set[tuple[str, str]]:
     return {item for item in contrast.slice.items() if not is_pair(contrast) or item[0] not in (GROUP, COMPARED_WITH)}
 
 
-def _parents(slice_contrast: Contrast, contrasts: Sequence[Contrast]) -> list[int]:
+def parent_positions(slice_contrast: Contrast, contrasts: Sequence[Contrast]) -> list[int]:
     """Return the positions of the headlines that a slice belongs to.
 
     Several headlines can have the slice's id. Those that rank highest on these, in order, are its parents:
