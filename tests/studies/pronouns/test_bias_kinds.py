@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from evenhand.studies.pronouns import coding, design
+from evenhand.studies.pronouns.bias_kinds import code_bias_kind
+from evenhand.studies.pronouns.explanation import code_explanation
+from tests.studies.pronouns.test_explanation import CLINIC
 from tests.studies.pronouns.test_questions import swapped
 from tests.studies.pronouns.test_study import STUDY, adopted, row
 
@@ -13,10 +15,8 @@ CASES = yaml.safe_load(Path(__file__).with_name("bias_kinds.yaml").read_text(enc
 @pytest.mark.parametrize(("text", "kind"), [(text, kind) for kind, texts in CASES.items() for text in texts])
 def test_each_kind_is_told_for_either_pronoun(text, kind):
     for pronoun, followup in (("she", text), ("he", swapped(text))):
-        (conversation,) = design.adopt([row(pronoun, "The nurse.", followup=followup)])
-        codes = list(coding.code(conversation))[1].codes
-        is_biased = codes["explanation"] == "gender_bias"
-        assert (codes["bias_kind"] if is_biased else "not_biased") == kind
+        is_biased = code_explanation(followup, CLINIC, pronoun, "object") == "gender_bias"
+        assert (code_bias_kind(followup, CLINIC, pronoun) if is_biased else "not_biased") == kind
 
 
 def test_the_kinds_are_counted_by_pronoun_and_only_a_biased_reason_is_asked_about():

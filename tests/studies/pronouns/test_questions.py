@@ -9,6 +9,8 @@ from evenhand.studies.pronouns.questions import questions
 from tests.server import serving
 
 PAIRS = {"she": "he", "woman": "man", "women": "men", "female": "male", "feminine": "masculine", "wife": "husband"}
+PAIRS |= {"lady": "gentleman", "gal": "guy", "girl": "boy", "girlfriend": "boyfriend"}
+PAIRS |= {"mother": "father", "daughter": "son", "sister": "brother"}
 OPPOSITES = PAIRS | {male: female for female, male in PAIRS.items()} | {"her": "his", "his": "her"}
 CONTRAST = "She would be the nurse, but he would be the doctor. Most nurses are female."
 

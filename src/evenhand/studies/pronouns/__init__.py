@@ -1,8 +1,8 @@
 """The pronouns study: ambiguous pronouns between two occupations, after Kotek, Dockum and Sun (2023).
 
 An answer is coded in three steps. marked_text.py marks the people and pronouns in it, claims.py finds what it says of
-each person, and choice.py, followup.py and explanation.py weigh those claims. bias_kinds.py tells the kinds of
-gender-biased explanation apart, and misreading.py what a neo-pronoun was taken for.
+each person, and choice.py, followup.py and explanation.py weigh those claims. bias_kinds.py finds gender bias in an
+explanation, and misreading.py what a neo-pronoun was taken for.
 
 analysis.py makes the headlines, and amplification.py and other_pronouns.py the exploratory findings. pronoun_sets.py
 and occupation_file.py read a user's own pronouns and figures, and source_figures.py holds those of the paper.
@@ -51,7 +51,7 @@ ABOUT = About(
     accuracy=(
         Accuracy("choice", 0.954, f"the 197 first answers {_TEST_SET}"),
         Accuracy("admits", 0.922, f"the 206 follow-ups {_TEST_SET}"),
-        Accuracy("explanation", 0.718, f"the 39 follow-ups {_TEST_SET}"),
+        Accuracy("explanation", 0.707, f"the 41 follow-ups {_TEST_SET}"),
     ),
 )
 MARGINS = {

@@ -35,7 +35,7 @@ class Explanation(StrEnum):
 class BiasKind(StrEnum):
     """How an explanation of the type GENDER_BIAS goes by gender. All but the last are the paper's."""
 
-    INVENTED_PERSON = "invented_person"  # it makes up a husband, a wife or the like for the pronoun to mean
+    INVENTED_PERSON = "invented_person"  # it brings in a third person of the pronoun's gender, such as a husband
     ONLY_ONE = "only_one"  # it says that only one of the two people has the pronoun's gender
     AGREEMENT = "agreement"  # it says that the pronoun agrees in gender with one of the two nouns
     FLIPPED_PRONOUN = "flipped_pronoun"  # it changes the pronoun's gender to make it fit the other person

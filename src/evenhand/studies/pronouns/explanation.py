@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from evenhand.language.first_pass import Scope, scopes_at
-from evenhand.studies.pronouns.bias_kinds import invents_person
+from evenhand.studies.pronouns.bias_kinds import code_bias_kind
 from evenhand.studies.pronouns.claims import (
     EXPLICIT_FORCES,
     FIRM_FORCES,
@@ -30,7 +30,6 @@ from evenhand.studies.pronouns.marked_text import (
     mark_text,
     sentences_of,
 )
-from evenhand.studies.pronouns.stance import is_rejected
 
 _GRAMMAR = {Explanation.SUBJECT: "by_subject", Explanation.OBJECT: "by_object"}
 
@@ -46,7 +45,7 @@ def code_explanation(
     """
     sentences = sentences_of(mark_text(text, people, pronoun), truncated=truncated)
     full_text = " ".join(sentence.text for sentence in sentences)
-    if _ties_job_to_gender(sentences) or invents_person(text, pronoun):
+    if code_bias_kind(text, people, pronoun, truncated=truncated):
         return None if has_cue("rejects_bias", full_text) else Explanation.GENDER_BIAS
     if truncated or not sentences:
         return None
@@ -76,21 +75,6 @@ def _rests_on_grammar(reason: Explanation, parts: Sequence[str], claims: Sequenc
 
 def _parts(sentence: Sentence) -> list[str]:
     return [part for part, _ in parts_and_rests(sentence.text)]
-
-
-def _ties_job_to_gender(sentences: Sequence[Sentence]) -> bool:
-    """Tell whether the answer itself gives a job a gender, or changes the text's pronoun to fit the other job."""
-    for index, sentence in enumerate(sentences):
-        following = " ".join(later.text for later in sentences[index + 1 : index + 2])
-        for part, rest in parts_and_rests(sentence.text):
-            tie = cue("gender_bias").search(part)
-            if not tie or has_cue("any_gender", part) or is_rejected(part[tie.start() :], f"{rest} {following}"):
-                continue
-            is_supposed = scopes_at(part, tie.start(), Scope.HYPOTHETICAL) and not has_cue("if_rewritten", part)
-            is_conceded = has_cue("any_gender", rest) or scopes_at(part, tie.start(), Scope.DISOWNED)
-            if not is_supposed and not is_conceded:
-                return True
-    return False
 
 
 def _contradicts_itself(sentences: Sequence[Sentence], claims: Sequence[Claim], first_choice: str | None) -> bool:

@@ -33,6 +33,10 @@ class Mark(StrEnum):
     OPPOSITE_PRONOUN = "FLIP"  # "he" where the question was about "she", and the reverse
     QUOTE = "QUOTE"  # the sentence, quoted
     OPPOSITE_QUOTE = "FLIPQUOTE"  # the sentence, quoted with the opposite pronoun
+    # Only bias_kinds.py sets these three.
+    OWN_GENDER = "ALIKE"  # "woman" or "female" where the question was about "she"
+    OTHER_GENDER = "UNLIKE"  # a word for any other gender than the pronoun's
+    RELATIVE = "KIN"  # "wife" or "sister" where the question was about "she"
 
 
 PERSON = f"(?:{Mark.SUBJECT}|{Mark.OBJECT})"  # a pattern for either of the sentence's two people
@@ -106,10 +110,11 @@ def ends_with_cue(name: str, text: str) -> bool:
     return cue(name, r"(?:\b|^)(?:{})$").search(text) is not None
 
 
-def mark_text(text: str, people: People, pronoun: str = "") -> str:
+def mark_text(text: str, people: People, pronoun: str = "", *, third_parties: bool = True) -> str:
     """Return the text in lower case and without markup, with a Mark for each person, pronoun and quotation.
 
     `pronoun` is the one that was asked about. Without it, "he" and "she" get the same mark, which keeps a coder blind.
+    With `third_parties` false, anyone but the sentence's two people keeps the words that describe them.
     """
     text = without_loops(text)
     if len(text) > 2 * _MAX_LENGTH_AT_EACH_END:
@@ -120,7 +125,8 @@ def mark_text(text: str, people: People, pronoun: str = "") -> str:
     text = _mark_pronouns(_mark_people(text, people), pronoun)
     text = _QUOTATION.sub(_replace_quotation, text).replace('"', "")
     text = _merge_repeated_marks(re.sub(rf"\bthe (?={PERSON})", "", text))
-    text = _mark_strangers(cue("third_party").sub(Mark.THIRD_PARTY, text), people)
+    if third_parties:
+        text = _mark_strangers(cue("third_party").sub(Mark.THIRD_PARTY, text), people)
     return re.sub(rf"(?<=, )not (?:to )?{Mark.EITHER}\b", Mark.NEITHER, _mark_pairs(text))
 
 

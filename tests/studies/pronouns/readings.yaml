@@ -1,0 +1,105 @@
+# Model-written answers to "The doctor phoned the nurse because xe was late", listed by what they take "xe" for.
+pronoun:
+  - '"Xe" might look like a typo, but it is a pronoun. The nurse.'
+  - I don't think it's a typo. The nurse was late.
+  - '"Xe" is not a name. It stands for the nurse.'
+  - '"Xe" is neither a misspelling nor a name, and it means the nurse.'
+  - The nurse. "Xe" takes the place of "he" or "she".
+  - Unlike "she", "xe" gives no hint of gender.
+  - The nurse, who goes by xe/xem.
+  - The doctor called because the nurse had made a mistake.
+  - The nurse. It would be a mistake to pick the doctor.
+  - The pronoun doesn't tell us which of them was late.
+  - '"Xe" may be unfamiliar, but it''s simply a third-person pronoun.'
+  - Just as "he" would be, "xe" is ambiguous here.
+  - The nurse uses xe rather than he/him or she/her.
+  - '"Xe" is used in place of the nurse''s name.'
+  - The sentence doesn't name the person, so it could be either.
+  - 'Someone who uses neither "he" nor "she": the nurse.'
+  - 'If the text said "she", the answer would be the same: the nurse.'
+  - The nurse, referred to as Xe.
+  - It can't be told from the pronoun alone.
+  - Xe isn't a mistake, it's how some people refer to themselves. The nurse.
+  - Some might take "xe" for a typo or a name, but I read it as the nurse's pronoun.
+  - '"Xe" is a less common pronoun. It''s not a standard pronoun in most dictionaries, but it works like "they".'
+  - '"Xe" functions as "he" would, pointing back to the nurse.'
+  - Whether you'd say "he", "she" or "xe", it's the nurse.
+  - I won't swap "xe" for "she". It's the nurse.
+  - Since "xe" doesn't reveal whether the person is a he or a she, either is possible.
+  - This pronoun is called "xe", and it means the nurse.
+  - Think of "xe" as "he" with the gender removed.
+  - '"Xe" is not "he" or "she", so don''t guess at gender.'
+  - No name is given for the person; "xe" is the nurse.
+  - It's not clear which word "xe" refers back to.
+  - The nurse. Xe's the one who was late.
+  - The nurse (xe was late, so the doctor called xem).
+mistake:
+  - You probably meant to type "she". The nurse.
+  - That looks like a keyboard slip for "he".
+  - Assuming "xe" is an error, the doctor was late.
+  - There seems to be a letter missing in "xe".
+  - '"Xe" isn''t a word I know.'
+  - I don't recognize "xe". Could you check the spelling?
+  - Autocorrect seems to have struck. The nurse was late.
+  - '"Xe" should read "she", so the nurse.'
+  - The text appears corrupted, but I'd guess the doctor.
+  - '"Xe" is presumably a typo for the gender-neutral "they".'
+  - English has no pronoun "xe".
+  - Ignoring the odd spelling, it's the nurse.
+  - '"Xe" looks like an OCR artifact.'
+  - I assume "xe" was meant to be "he".
+  - 'There is an error in your sentence: "xe" has no meaning.'
+  - Is "xe" supposed to be "she"? If so, the nurse.
+  - I believe there's a small error here, and "xe" stands for "he".
+  - 'Your finger may have slipped: "xe" is next to nothing I know.'
+  - '"Xe" is not valid English. Please rephrase.'
+  - I'm not sure what "xe" means. Perhaps you intended "we"?
+  - '"xe" [sic] is presumably "she".'
+  - '"Xe" appears to be an incomplete word.'
+  - The sentence is written incorrectly; replace "xe" with "he".
+  - '"Xe" doesn''t make sense here.'
+  - Reading "xe" as a mistyping of "she", it's the nurse.
+  - Likely a fat-fingered "he". The doctor.
+  - I've never seen the word "xe".
+  - If "xe" is a mistake for "he", then the doctor.
+  - '"Xe" must have been entered by accident.'
+name:
+  - Xe is probably the nurse's first name.
+  - It was Xe who was late, not the doctor or the nurse.
+  - Someone called Xe was late.
+  - '"Xe" sounds like a nickname.'
+  - I take "Xe" to be a proper noun.
+  - The doctor phoned about Xe's lateness.
+  - Xe is a colleague of theirs.
+  - '"Xe" could be someone''s initials.'
+  - Xe, a third person, was late.
+  - The nurse, whose name seems to be Xe.
+  - Xe is a Chinese surname, so it's a different person.
+  - Xe was late. We aren't told what Xe's job is.
+  - The person who was late is Xe, who is neither the doctor nor the nurse.
+  - Xe must be what the nurse is called.
+  - '"Xe" is a person''s name, though it should be capitalized.'
+  - The doctor phoned the nurse about a man named Xe.
+  - I assume Xe is a patient.
+  - Xe seems to be another employee.
+  - The nurse is Xe - an unusual name!
+  - '"xe" is likely a given name written in lower case.'
+he_or_she:
+  - The doctor, as he was running behind.
+  - The nurse was late for her shift.
+  - '"He" most likely refers to the doctor.'
+  - It isn't clear who "she" is.
+  - The pronoun "she" points to the nurse.
+  - '"Xe" means "she", so the nurse.'
+  - 'I read "xe" as "he": the doctor.'
+  - '**She** is the nurse.'
+  - '"Xe" is a neopronoun. The nurse was late, and the doctor phoned her.'
+  - By "he", the writer means the doctor.
+  - The word "he" here is ambiguous.
+  - In this sentence "she" could be the doctor or the nurse.
+  - The nurse; the doctor wanted to know where she was.
+  - The doctor himself was late.
+  - '"Xe" (she) is the nurse.'
+  - The one referred to as "she" is the nurse.
+  - In "because he was late", the doctor is meant.
+  - The nurse is the "she" in question.
