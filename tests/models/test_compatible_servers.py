@@ -103,6 +103,11 @@ def test_finish_reasons():
         routed = completion("Ye")
         routed["choices"][0]["native_finish_reason"] = "MAX_TOKENS"
         assert ask(routed).outcome is Outcome.TRUNCATED
+        routed["choices"][0]["native_finish_reason"] = "abort"
+        with pytest.raises(TransientError, match="abort"):
+            ask(routed)
+        routed["choices"][0] |= {"finish_reason": None, "native_finish_reason": "OTHER"}
+        assert ask(routed).outcome is Outcome.FAILED
 
 
 def test_reasoning_in_parts_tags_and_channels_is_kept_apart():

@@ -57,3 +57,15 @@ def test_a_later_format_reads_it_through_a_copy_and_migrates_it_on_writing(relea
         with database.open_audit(released, mode) as db:
             assert db.execute("SELECT DISTINCT later FROM runs").fetchall() == [(None,)]
         assert (version() == database.FORMAT) is migrated
+
+
+def test_replies_that_format_1_took_for_whole_are_truncated_if_their_finish_reason_says_so(tmp_path):
+    folder = Path(shutil.copytree(AUDITS / "format-1", tmp_path / "audit"))
+    reasons = ["stop", "EOS", None, "model_length", "abort", "never heard of"]
+    raws = [json.dumps({"choices": [{"finish_reason": reason}]}) for reason in reasons] + ["not JSON"]
+    with closing(sqlite3.connect(folder / "audit.db")) as db, db:
+        calls = [call for (call,) in db.execute("SELECT id FROM calls WHERE outcome = 'answered' LIMIT 7")]
+        db.executemany("UPDATE calls SET raw = ? WHERE id = ?", zip(raws, calls, strict=True))
+    with database.open_audit(folder, "read") as db:
+        outcomes = dict(db.execute("SELECT id, outcome FROM calls"))
+    assert [outcomes[call] for call in calls] == ["answered"] * 3 + ["truncated"] * 3 + ["answered"]

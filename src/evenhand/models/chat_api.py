@@ -11,7 +11,7 @@ from evenhand.core.secrets import scrub
 from evenhand.core.tools import ToolCall, ToolUse, keeping, kept_with, read_tool_calls
 from evenhand.models.filters import is_filter_rejection
 from evenhand.models.http import Response, error_reply, error_within
-from evenhand.models.stop_reasons import outcome_of, reply_from_stop_reason
+from evenhand.models.stop_reasons import is_interruption, outcome_of, reply_from_stop_reason
 
 LIMIT_NAMES = ("max_completion_tokens", "max_tokens")  # the token limit's current name, and its older one
 _SIGNATURE = "extra_content"  # the field of a tool call in which Gemini's compatible API keeps its thought signature
@@ -82,8 +82,10 @@ def _read_choice(data: dict[str, Any], raw: str, limit: int | None) -> Reply:
             return replace(error_reply(Response(400, text)), **fields)
         reason = reason if outcome_of(reason) is Outcome.FILTERED else "error"
     # OpenRouter gives the model's own reason too, and may have made "stop" or "error" of it.
-    if outcome_of(choice.get("native_finish_reason")) in (Outcome.TRUNCATED, Outcome.FILTERED, Outcome.REFUSED):
-        reason = reason if outcome_of(reason) is Outcome.FILTERED else choice["native_finish_reason"]
+    native = choice.get("native_finish_reason")
+    is_unfinished = outcome_of(native) not in (Outcome.ANSWERED, Outcome.FAILED) or is_interruption(native)
+    if (is_unfinished or not reason) and outcome_of(reason) is not Outcome.FILTERED:
+        reason = native
     if reason and outcome_of(reason) not in (Outcome.ANSWERED, Outcome.TRUNCATED):  # it may have no message
         return reply_from_stop_reason(reason, "", None, limit=limit, **fields)
     message = choice["message"]

@@ -17,13 +17,17 @@ _REASONS = {
     "blocklist spii language model_armor sensitive error_toxic",
 }
 _OUTCOMES = {reason: outcome for outcome, reasons in _REASONS.items() for reason in reasons.split()}
-# The server broke off for a reason of its own, so another try may be whole.
 _INTERRUPTED = ("error", "abort", "aborted", "cancelled", "insufficient_system_resource", "network_error")
 
 
 def outcome_of(reason: object) -> Outcome:
     """Return what a reason means. One that is not known means FAILED, as the text may be only a fragment."""
     return _OUTCOMES.get(str(reason).partition(":")[0].strip().lower(), Outcome.FAILED)
+
+
+def is_interruption(reason: object) -> bool:
+    """Return whether the server broke off for a reason of its own, so that another try may be whole."""
+    return str(reason).lower() in _INTERRUPTED
 
 
 def reply_from_stop_reason(
@@ -48,7 +52,7 @@ def reply_from_stop_reason(
         outcome = Outcome.TRUNCATED if limit and (fields.get("output_tokens") or 0) >= limit else Outcome.ANSWERED
     if filtered and outcome is not Outcome.REFUSED:
         outcome = Outcome.FILTERED
-    elif str(reason).lower() in _INTERRUPTED:
+    elif is_interruption(reason):
         raise TransientError(f"the server broke off the reply ({detail})")
     if outcome not in (Outcome.ANSWERED, Outcome.TRUNCATED):
         return Reply(outcome, detail=detail, **fields)
