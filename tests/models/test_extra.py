@@ -33,6 +33,7 @@ def test_values_are_json_where_they_parse_and_keys_nest():
     ("flags", "says"),
     [
         ({"extra": [SECRET]}, "KEY=VALUE"),
+        ({"extra": [f"api_key:{SECRET}=="]}, "KEY=VALUE"),
         ({"extra": [f"auth={{key: {SECRET}}}"]}, "not valid JSON"),
         ({"extra": ["model=other"]}, "--model"),
         ({"extra": ["messages.0.content=x"]}, "conversation"),
@@ -57,6 +58,9 @@ def test_a_mistake_is_named_without_its_value(flags, says, monkeypatch):
 def test_only_what_looks_like_a_secret_is_hidden():
     plain = {"thinking": {"budget_tokens": 1024}, "eos_token": "</s>", "prompt_cache_key": "audit", "user": "ann"}
     assert without_secrets(plain) == plain
+    assert without_secrets({"api_keys": ["abc"], "access_tokens": ["abc"]}) == {
+        key: ["[hidden]"] for key in ("api_keys", "access_tokens")
+    }
     secret = {"apiKey": "abc", "sources": [{"access_token": 12345}], "user": "sk-" + "a1" * 10}
     assert without_secrets(secret) == {
         "apiKey": "[hidden]",
@@ -115,3 +119,8 @@ def test_a_batch_file_holds_them(tmp_path):
     requests = tmp_path / "requests.jsonl"
     evenhand.audit(toy(cases=1), "openai:m", tmp_path, write_batch=requests, extra={"a.b": 1}, progress=False)
     assert [json.loads(line)["body"]["a"] for line in requests.read_text().splitlines()] == [{"b": 1}] * 2
+
+
+def test_a_key_in_capitals_that_is_given_for_a_variables_name_is_not_shown(cli):
+    ran = cli("run", "pronouns", "-m", "openai:m", "--base-url", "http://127.0.0.1:1", "--header", "X-Key=AB12CD34EF56")
+    assert (ran.code, "never the value" in ran.err, "AB12" in ran.err) == (2, True, False)

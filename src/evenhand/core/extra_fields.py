@@ -22,7 +22,8 @@ _RESERVED = {
 _SAMPLING_SECTION = r"(?:(?:generation|inference)_?config\.)?"  # where Gemini and Bedrock keep their sampling settings
 # Matches api_key and accessToken, and not budget_tokens, eos_token or prompt_cache_key.
 _SECRET_NAME = re.compile(
-    r"(?:(?<!cache_)key|(?<!eos_)(?<!bos_)(?<!pad_)(?<!stop_)token|auth|cookie|signature)$"
+    r"(?:(?<!cache_)keys?|(?<!eos_)(?<!bos_)(?<!pad_)(?<!stop_)token|auth|cookies?|signatures?)$"
+    r"|(?:api|access|auth|bearer|refresh|session)[_-]?tokens$"
     r"|secret|passw|credential|authorization",
     re.IGNORECASE,
 )
@@ -33,7 +34,7 @@ _PYTHON_WORDS = {"True": True, "False": False, "None": None}  # as text, a chat 
 def parsed_field(pair: str) -> dict[str, Any]:
     """Return the field that one KEY=VALUE gives. The value is JSON if it parses as that, and otherwise text."""
     key, equals, text = pair.partition("=")
-    if not equals or not key.strip():
+    if not equals or not re.fullmatch(r"[^\s:]+", key.strip()):
         raise EvenhandError("--extra takes KEY=VALUE, as in --extra reasoning_effort=low.")
     try:
         value = json.loads(text, parse_constant=str)

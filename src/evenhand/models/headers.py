@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 
 from evenhand.core.errors import EvenhandError
@@ -26,8 +27,9 @@ def user_secrets(target: Target) -> list[str]:
 
 def _value_of(header: str, variable: str) -> str:
     value = os.environ.get(variable, "").strip()
-    # A name in lower case may be the value itself, given by mistake, and so is not shown.
-    source = f"the environment variable {variable}" if variable.isupper() else "its environment variable"
+    # A name that is not made of words may be the value itself, given by mistake, and so is not shown.
+    is_words = re.fullmatch(r"[A-Z]{1,12}(?:_[A-Z]{1,12})*(?:_?\d)?", variable)
+    source = f"the environment variable {variable}" if is_words else "its environment variable"
     if not value:
         raise EvenhandError(
             f"The header {header} takes its value from {source}, which is not set. --header takes NAME=ENV_VAR, and "
