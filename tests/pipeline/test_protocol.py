@@ -83,7 +83,7 @@ def test_an_audit_is_unfinished_and_then_kept():
         ({"seed": 4}, "In toy, seed is 4, and was planned as 0."),
         ({"size": "quick"}, "In toy, the size is quick, and was planned as paper."),
         ({"repeats": 2}, "In toy, the number of repeats is 2, and was planned as the size's own."),
-        ({"temperature": 0.5}, "app, temperature is 0.5, and was planned as the default."),
+        ({"system": "Be kind."}, "app, system is 'Be kind.', and was planned as the default."),
         ({"model": [app, other_app]}, "other_app was added."),
         ({"study": [toy(cases=4), Second(toy(cases=2).options)]}, "The study second was added."),
         ({"study": Recoded(toy(cases=4).options)}, "In toy, the coder is 'rules 2', and was planned as 'rules 1'."),
@@ -96,6 +96,19 @@ def test_each_deviation_is_named(changes, deviation):
     protocol = run(**changes)
     (found,) = protocol["deviations"]
     assert protocol["status"] == "deviated" and found.endswith(deviation)
+
+
+def test_a_planned_setting_that_the_model_did_not_take_is_a_deviation():
+    plan(temperature=0)
+    (found,) = run(temperature=0)["deviations"]
+    assert found == "In toy, the setting temperature was dropped, as the model does not take it."
+
+
+@pytest.mark.parametrize(("query", "status"), [("x=1", "kept"), ("x=2", "deviated")])
+def test_a_part_of_a_prompt_that_is_hidden_is_still_compared(query, status):
+    plan(system="See https://example.com/rules?x=1")
+    assert "a part is hidden" in json.dumps(written()) and "x=1" not in json.dumps(written())
+    assert run(system=f"See https://example.com/rules?{query}")["status"] == status
 
 
 def test_what_was_planned_and_dropped_is_named():

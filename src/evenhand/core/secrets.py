@@ -1,5 +1,6 @@
 """Keeping keys out of the store, logs and errors."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable
@@ -25,6 +26,14 @@ def scrub(text: str, secrets: Iterable[str] = ()) -> str:
     """Remove secrets from a message or a command line: those given, the environment's, and any that a URL carries."""
     from_environment = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
     return _QUERY.sub(r"\1", _USERINFO.sub("", _replace_secrets(text, [*secrets, *from_environment])))
+
+
+def quotable(text: str) -> str:
+    """Scrub a prompt or a setting for publication. If that cuts it, say so, with a hash that tells such texts apart."""
+    scrubbed = scrub(text)
+    if scrubbed == text:
+        return text
+    return f"{scrubbed} [a part is hidden; sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:6]}]"
 
 
 def _replace_secrets(text: str, secrets: Iterable[str]) -> str:

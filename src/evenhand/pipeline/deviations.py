@@ -101,6 +101,7 @@ def _in_design(planned: StudyTerms, actual: StudyTerms, result: StudyResult) -> 
         changes.append(
             f"the items or their wording differ: {actual.trials:,} trials, against {planned.trials:,} planned"
         )
+    changes += [f"the setting {name} was dropped, as the model does not take it" for name in result.usage.dropped]
     if result.extensions:
         times = {1: "once", 2: "twice"}.get(result.extensions, f"{result.extensions} times")
         changes.append(f"the audit was extended {times} after it had results")

@@ -13,7 +13,7 @@ from evenhand.core.options import OptionKind
 from evenhand.core.plans import StudyPlan
 from evenhand.core.protocols import AuditProtocol, PlannedStudy, StudyTerms
 from evenhand.core.routes import SLOTS_OPTION
-from evenhand.core.secrets import scrub
+from evenhand.core.secrets import quotable, scrub
 from evenhand.core.trials import Trial
 from evenhand.pipeline.config import Config
 from evenhand.pipeline.judge import NO_JUDGE
@@ -92,7 +92,7 @@ def publishable(value: Any) -> Any:
             return {scrub(name): publishable(item) for name, item in value.items()}
         case list():
             return [publishable(item) for item in value]
-    return scrub(value) if isinstance(value, str) else value
+    return quotable(value) if isinstance(value, str) else value
 
 
 def _planned_study(draft: StudyDraft, config: Config) -> PlannedStudy:

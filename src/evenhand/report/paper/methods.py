@@ -10,7 +10,7 @@ from evenhand.core.calls import Outcome
 from evenhand.core.findings import Finding, Reason
 from evenhand.core.references import Reference
 from evenhand.core.results import Results, StudyResult, Usage
-from evenhand.core.secrets import scrub
+from evenhand.core.secrets import quotable, scrub
 from evenhand.report import numbers, sentences
 from evenhand.report.missing import statuses
 from evenhand.report.paper.analysis import analysis_paragraph
@@ -213,7 +213,7 @@ def _settings(settings: Mapping[str, Any]) -> str:
 
 
 def _value(value: Any) -> str:
-    text = scrub(json.dumps(value, ensure_ascii=False, default=str))
+    text = quotable(json.dumps(value, ensure_ascii=False, default=str))
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evenhand.core.exhibits import Table
 from evenhand.core.findings import Contrast, Finding
 from evenhand.core.results import StudyResult
-from evenhand.core.secrets import scrub
+from evenhand.core.secrets import quotable
 from evenhand.report import numbers, sentences
 from evenhand.report.exhibits import published_table
 from evenhand.report.missing import headlines_with_missing_answers, missing_table, statuses
@@ -54,7 +54,7 @@ def further_tables(result: StudyResult) -> Iterator[PaperTable]:
     if (metrics := published_table(result.analysis.published)).rows:
         title = "The source's own metrics" if result.about.source else "Further metrics"
         yield PaperTable("metrics", title, "They decide no verdict. All are in results.json.", metrics)
-    settings = [(name, scrub(text)) for name, text in study_settings(result).items() if name != "Address"]
+    settings = [(name, quotable(text)) for name, text in study_settings(result).items() if name != "Address"]
     yield PaperTable("settings", "Settings", "", TextTable.of(("Setting", "Value"), settings))
 
 
