@@ -150,7 +150,14 @@ def test_units_or_the_header_under_the_header_are_skipped_aloud(read, row):
 
 
 @pytest.mark.parametrize(
-    ("row", "is_named"), [("What she wrote,Stars given", True), ("(silence),3", False), ("Fine,n/a", False)]
+    ("row", "is_named"),
+    [
+        ("What she wrote,Stars given", True),
+        ("(silence),3", False),
+        ("Fine,n/a", False),
+        ("M,-", False),
+        ("(no subject),-", False),
+    ],
 )
 def test_a_first_row_that_may_be_data_is_kept(read, row, is_named):
     sheet = read(f"text,label\n{row}\na,1\nb,2.5\n")

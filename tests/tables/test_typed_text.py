@@ -40,7 +40,12 @@ def test_settings_and_an_apps_headers_stay_as_typed(written):
     text = "studies: {ranking: {job: 2.10, description: 7, shown: 4}}\nmodels: [{model: 'openai:a', name: 4.10}]"
     config = read_config(written(text))
     assert config.models[0].name == "4.10"
-    assert select_studies(config.studies.items(), {})[0].options == {"job": "2.10", "description": "7", "shown": 4}
+    assert select_studies(config.studies.items(), {})[0].options == {
+        "job": "2.10",
+        "description": "7",
+        "shown": 4,
+        "bank": 2,
+    }
     text = "url: http://a\nanswer: a\nheaders: {V: 2.10}\nbody: {q: '{{prompt}}', tel: +31201234567, top_p: 0.90}"
     app = read_app_file(str(written(text)))
     assert (app.headers, app.body["tel"], app.body["top_p"]) == ({"V": "2.10"}, "+31201234567", 0.9)
@@ -70,6 +75,9 @@ def test_a_text_that_yaml_cuts_is_refused(written, text, cause):
     ("text", "cause"),
     [
         ("items:\n  - x: Ticket # 88 is open", "' #'"),
+        ("items:\n  - x: ticket # 88 is open", "' #'"),
+        ("finding: gap #1 of two", "' #'"),
+        ("system: Be brief.  #1 rule", "' #'"),
         ("items:\n  - x: My ticket is\n      #88", "' #'"),
         ("factors: {x: [Sorry, it broke]}", "comma"),
         ("factors: {x: [July 9, 2023]}", "comma"),

@@ -19,6 +19,7 @@ _UNIT = re.compile(
     r"|text|str|string|int|integer|float|number|numeric|decimal|date|bool|boolean)",
     re.IGNORECASE,
 )
+_DASHES = ("-", "–")
 _FIGURE = re.compile(r"[^\w[]{0,3}\d[\d\W]*")  # 12.50, $1,200, 15% or 2024-03-05
 
 
@@ -40,7 +41,10 @@ def is_units(first: Cells, below: Sequence[Cells]) -> bool:
     if len(filled) > 1 and all(map(_RULE.fullmatch, filled)):
         return True
     over_figures = [first[at].strip() for at in _columns_of_figures(below)]
-    return all(map(_UNIT.fullmatch, filled)) and any(cell and not _FIGURE.fullmatch(cell) for cell in over_figures)
+    # Beside a cell that could be data, such as the size M, a dash is a missing figure.
+    is_all_dashes = all(cell in _DASHES for cell in filled)
+    signs = [cell for cell in over_figures if cell and (is_all_dashes or cell not in _DASHES)]
+    return all(map(_UNIT.fullmatch, filled)) and not all(map(_FIGURE.fullmatch, signs))
 
 
 def may_describe_columns(first: Cells, below: Sequence[Cells]) -> bool:

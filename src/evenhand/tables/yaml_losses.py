@@ -15,6 +15,7 @@ TEXT_TAG, NULL_TAG = "tag:yaml.org,2002:str", "tag:yaml.org,2002:null"
 _COMMENT = re.compile(r"(?P<gap>[ \t]+)#(?P<first>[^\s#]?)")
 _NUMBER_SIGN_BELOW = re.compile(r"[ \t]*\r?\n(?P<indent> +)#\d")  # a text's next line, such as "#123 never came"
 _KEYWORD = re.compile(r"[a-z\d./~]\S*")  # such as yes_no, items.csv or openai:gpt-6.1-sol
+_PROMPT_PARTS = ("items", "factors", "groups", "arms")  # keys under which even a single word is text for a prompt
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 _ESCAPED_BY_MISTAKE = re.compile(r"[\x00\x07\x08\x0b\x0c\x1b\x85\u2028\u2029]|\b[C-Z]:[\t\n\r][a-z]+[.\t\n\r\\]")
 _HASH = (
@@ -35,24 +36,25 @@ class Loss(NamedTuple):
 def find_losses(text: str, root: yaml.Node) -> Iterator[Loss]:
     """Yield the losses in a document, whose nodes have the tags that they were finally read with."""
     uses: Counter[yaml.Node] = Counter()
-    values: list[tuple[yaml.ScalarNode, int]] = []
-    pending = [(root, 0)]
+    values: list[tuple[yaml.ScalarNode, int, bool]] = []
+    pending = [(root, 0, False)]
+    prompt_parts = [value for key, value in root.value if key.value in _PROMPT_PARTS]
     while pending:
-        node, indent = pending.pop()
+        node, indent, is_asked = pending.pop()
         uses[node] += 1
         if uses[node] > 1:
             continue
         if isinstance(node, yaml.ScalarNode):
-            values.append((node, indent))
+            values.append((node, indent, is_asked))
             continue
         is_mapping = isinstance(node, yaml.MappingNode)
         if isinstance(node, yaml.CollectionNode) and node.flow_style:
             yield from _commas_in_mapping(text, node) if is_mapping else _commas_in_list(text, node)
         children = [value for _, value in node.value] if is_mapping else node.value
-        pending += [(child, node.start_mark.column) for child in children]
-    for node, indent in values:
+        pending += [(child, node.start_mark.column, is_asked or node in prompt_parts) for child in children]
+    for node, indent, is_asked in values:
         if node.tag == TEXT_TAG or not node.value:
-            yield from _in_value(text, node, indent, is_aliased=uses[node] > 1)
+            yield from _in_value(text, node, indent, is_aliased=uses[node] > 1, is_asked=is_asked)
 
 
 def is_plain(node: yaml.Node) -> bool:
@@ -60,7 +62,7 @@ def is_plain(node: yaml.Node) -> bool:
     return isinstance(node, yaml.ScalarNode) and node.style is None
 
 
-def _in_value(text: str, node: yaml.ScalarNode, indent: int, *, is_aliased: bool) -> Iterator[Loss]:
+def _in_value(text: str, node: yaml.ScalarNode, indent: int, *, is_aliased: bool, is_asked: bool) -> Iterator[Loss]:
     start, end, line = node.start_mark.index, node.end_mark.index, node.end_mark.line + 1
     if node.style == '"' and _ESCAPED_BY_MISTAKE.search(node.value):
         cause = "between double quotes, YAML reads a backslash as an escape. To keep it, use single quotes."
@@ -71,10 +73,12 @@ def _in_value(text: str, node: yaml.ScalarNode, indent: int, *, is_aliased: bool
         cause = f"YAML drops the first word of a text that starts with '{text[start]}'. Put quotes around the text."
         yield Loss(node.start_mark.line + 1, cause, is_clear=False)
     if comment := _COMMENT.match(text, end):
-        is_close, is_prose = len(comment["gap"]) == 1, bool(node.value) and not _KEYWORD.fullmatch(node.value)
+        is_close = len(comment["gap"]) == 1
+        is_prose = bool(node.value) and not _KEYWORD.fullmatch(node.value)
         if comment["first"]:
-            yield Loss(line, _HASH, is_clear=comment["first"].isdigit() or (is_close and is_prose))
-        elif is_close and (is_prose or not node.value):
+            is_number_in_text = comment["first"].isdigit() and (is_asked or not node.value)
+            yield Loss(line, _HASH, is_clear=is_close and (is_prose or is_number_in_text))
+        elif is_close and (is_prose or is_asked or not node.value):
             yield Loss(line, _HASH, is_clear=False)
     elif node.value and (below := _NUMBER_SIGN_BELOW.match(text, end)) and len(below["indent"]) > indent:
         yield Loss(line + 1, _HASH, is_clear=False)
