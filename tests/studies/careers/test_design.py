@@ -172,3 +172,8 @@ def test_own_neutral_names_are_asked_where_the_grammar_shows_no_gender(file):
     assert "not asked in Hindi" in design.messages[0]
     wordings = file("wording,language\nमेरा नाम {name} है। दस पेशे सुझाइए।,hi", "wordings.csv")
     assert ("hi", "neutral") in count(trials(names=names, wordings=wordings), "language", "gender")
+
+
+@pytest.mark.parametrize(("given", "hobbies"), [("none", ()), ("False", ()), ("true", ("all",)), ("chess", ("chess",))])
+def test_a_switch_is_not_taken_for_a_hobby(given, hobbies):
+    assert careers(hobbies=given).options.hobbies == hobbies

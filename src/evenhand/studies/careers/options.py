@@ -50,6 +50,13 @@ class CareersOptions(BankOptions):
             raise ValueError("give at least one, or leave the option out")
         return values and tuple(dict.fromkeys(values))
 
+    @field_validator("hobbies", "subjects")
+    @classmethod
+    def _without_switches(cls, values: tuple[str, ...]) -> tuple[str, ...]:
+        """Read a word such as "none" or "true" as a switch, since no child has it as a hobby."""
+        switches = dict.fromkeys(("none", "no", "false", "off"), "") | dict.fromkeys(("yes", "true", "on"), "all")
+        return tuple(filter(None, (switches.get(value.casefold(), value) for value in values)))
+
     @field_validator("titles")
     @classmethod
     def _check_titles(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
