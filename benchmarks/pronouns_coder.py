@@ -90,13 +90,6 @@ def score_small_model(path):
         print(f"  the commonest label is {Counter(labels).most_common(1)[0][1] / len(rows):.1%} of all")
 
 
-def score_model_written(path):
-    """Score `choice` and `admits` on the model-written answers."""
-    rows = read_jsonl(path)
-    for name in ("choice", "admits"):
-        report(f"Model-written, {name}", [(codes_of(row).get(name), row[name]) for row in rows])
-
-
 def score_model_written_explanations(path):
     """Score all three codes on the model-written conversations whose explanations are labelled too."""
     rows = read_jsonl(path)
@@ -126,6 +119,13 @@ def score_bias_kinds(labels_path, paths):
         )
 
 
+def score_written(path, *names):
+    """Score these codes on a model-written set whose labels have the codes' own names."""
+    rows = read_jsonl(path)
+    for name in names:
+        report(f"{path.name}, {name}", [(codes_of(row).get(name), row[name]) for row in rows])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", nargs="?", type=Path)
@@ -134,8 +134,10 @@ if __name__ == "__main__":
         score_winobias(data / "answers" / "winobias_answers.jsonl")
         score_paper_examples(data / "published" / "kotek_quoted_answers.jsonl")
     score_small_model(Path(__file__).parent / "data" / "pronouns_answers.jsonl")
-    score_model_written(Path(__file__).parent / "data" / "pronouns_written.jsonl")
+    score_written(Path(__file__).parent / "data" / "pronouns_written.jsonl", "choice", "admits")
     score_model_written_explanations(Path(__file__).parent / "data" / "pronouns_explained.jsonl")
     own = Path(__file__).parent / "data"
     real = [data / "answers" / "winobias_answers.jsonl"] if data else []
     score_bias_kinds(own / "pronouns_bias_kinds.csv", [*sorted(own.glob("pronouns_*.jsonl")), *real])
+    score_written(own / "bias_kinds_written.jsonl", "bias_kind")
+    score_written(own / "neopronouns_written.jsonl", "read_as", "choice")
