@@ -243,7 +243,7 @@ def test_a_missing_key_or_extra_is_named_at_once(wire, monkeypatch):
         pass
     monkeypatch.delitem(sys.modules, f"evenhand.models.vendors.{scheme}")
     monkeypatch.setitem(sys.modules, f"pydantic_ai.models.{scheme.replace('gemini', 'google')}", None)
-    with pytest.raises(EvenhandError, match=rf"pip install 'evenhand\[{scheme}\]'"), provider(wire, None):
+    with pytest.raises(EvenhandError, match=rf"pip install '\.\[{scheme}\]'"), provider(wire, None):
         pass
 
 
