@@ -177,11 +177,17 @@ def _review(result: StudyResult) -> Iterator[str]:
 
 def _margins(results: Sequence[StudyResult]) -> str:
     """Return the headlines' margins, in the units of the tables, and which margins were not the study's own."""
-    margins = dict.fromkeys(
-        _margin(finding, contrast.wording.scale)
+    headlines = [
+        (finding, contrast.wording.scale)
         for result in results
         for finding, contrast in zip(result.findings, result.analysis.contrasts, strict=True)
         if finding.headline
+    ]
+    overall = {finding.id: finding.margin for finding, _ in headlines if not finding.slice}
+    margins = dict.fromkeys(
+        _margin(finding, scale)
+        + (f" by {_joined(finding.slice)}" if overall.get(finding.id, finding.margin) != finding.margin else "")
+        for finding, scale in headlines
     )
     if not margins:
         return ""
