@@ -13,7 +13,6 @@ from functools import cache, cached_property
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from evenhand.core.findings import Contrast, Offset
 from evenhand.stats.estimates import Estimate, Fit, ValueScale, estimate, fit
@@ -136,7 +135,7 @@ def selection_rates(contrast: Contrast) -> dict[str, float]:
     usable = ~np.isnan(value)
     if not usable.any():
         return {}
-    group_numbers, groups = pd.factorize(contrast.data["group"].array[usable])
+    group_numbers, groups = contrast.data["group"].array[usable].factorize()
     return dict(
         sorted(zip(groups, means_by(group_numbers, value[usable]).tolist(), strict=True), key=lambda item: item[::-1])
     )

@@ -237,7 +237,7 @@ def _numbered(data: pd.DataFrame, column: str, rows: Mask) -> Ints:
     if column not in data:
         return np.zeros(rows.sum(), dtype=np.intp)
     labels = data[column].array
-    numbers: Ints = pd.factorize(labels if rows.all() else labels[rows], use_na_sentinel=False)[0]
+    numbers: Ints = (labels if rows.all() else labels[rows]).factorize(use_na_sentinel=False)[0]
     return numbers
 
 
