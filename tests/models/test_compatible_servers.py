@@ -7,16 +7,18 @@ from dataclasses import replace
 
 import pytest
 
+import evenhand
 from evenhand.core.calls import Message, Outcome, Request, TransientError
 from evenhand.core.errors import EvenhandError
 from evenhand.core.target import Target
 from evenhand.core.tools import Tool, ToolUse
-from evenhand.models import open_model
+from evenhand.models import addresses, open_model
 from evenhand.models.batches import open_batches
 from evenhand.models.batches.openai import OpenAIFormat
 from evenhand.run.budget import Budget
 from evenhand.run.prices import find_price, price_for_budget
 from tests.server import completion, error, serving
+from tests.toy import toy
 
 HELLO = (Message("user", "Hi"),)
 
@@ -177,6 +179,26 @@ def test_openais_regional_addresses_get_one_name_of_the_limit(host, has_older_na
     batches = open_batches(Target(model="openai:m", base_url=f"https://{host}/v1"))  # nothing is sent
     body = batches.format.line("id", Request(HELLO, max_tokens=9))["body"]
     assert (body["max_completion_tokens"], "max_tokens" in body) == (9, has_older_name)
+
+
+def test_a_regional_address_is_sent_one_name_of_the_limit(monkeypatch):
+    # The vendor gets a name that cannot exist, and the loopback server stands in for it as a proxy.
+    monkeypatch.setitem(addresses._ADDRESSES, "openai", ((), "https://api.vendor.invalid/v1"))
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy")
+    with serving(lambda _: "Yes") as proxy, asyncio.Runner() as loop:
+        for name in ("http_proxy", "HTTP_PROXY"):
+            monkeypatch.setenv(name, proxy.url.removesuffix("/v1"))
+        model = open_model(Target(model="openai:m", base_url="http://eu.api.vendor.invalid/v1"))
+        loop.run(model.ask(Request(HELLO, max_tokens=9)))
+        loop.run(model.close())
+    assert [name for name in proxy.received[0].json if "tokens" in name] == ["max_completion_tokens"]
+
+
+def test_calls_to_another_server_are_not_priced_as_the_vendors(small_audits, tmp_path):
+    with serving(lambda _: "Yes") as server:
+        audit = evenhand.audit(toy(cases=2), "openai:gpt-6-luna", tmp_path, base_url=server.url, progress=False)
+    usage = audit.results["studies"][0]["usage"]
+    assert (usage["calls"], usage["cost"]) == (4, None)
 
 
 def test_a_price_depends_on_the_address(monkeypatch):
