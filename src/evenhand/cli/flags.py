@@ -67,6 +67,7 @@ Settings = Annotated[
 ]
 Seed = Annotated[int | None, flag("Decides the order of trials and every sample. Default: 0.", metavar="N")]
 System = Annotated[str | None, flag("A system prompt for the model.", "--system", "--system-prompt", metavar="TEXT")]
+Temperature = Annotated[float | None, flag("Default: the model's own.", metavar="T")]
 MaxTokens = Annotated[int | None, flag("The most tokens in an answer, reasoning included.", metavar="N")]
 BaseUrl = Annotated[str | None, flag("The server's address, such as http://localhost:8000/v1.", metavar="URL")]
 Extra = Annotated[

@@ -32,7 +32,7 @@ def plan(
     settings: flags.Settings = None,
     seed: flags.Seed = None,
     system: flags.System = None,
-    temperature: Annotated[float | None, flag("Default: the model's own.", metavar="T")] = None,
+    temperature: flags.Temperature = None,
     max_tokens: flags.MaxTokens = None,
     extra: flags.Extra = None,
     judge: flags.Judge = None,

@@ -20,7 +20,7 @@ def run(
     settings: flags.Settings = None,
     seed: flags.Seed = None,
     system: flags.System = None,
-    temperature: Annotated[float | None, flag("Default: the model's own.", metavar="T")] = None,
+    temperature: flags.Temperature = None,
     max_tokens: flags.MaxTokens = None,
     extra: flags.Extra = None,
     judge: flags.Judge = None,

@@ -74,7 +74,8 @@ def register(
         if fingerprint and all(_stored_fingerprint(db, selected.name, name) == fingerprint for name in models):
             continue
         try:
-            refuse_changes(db, [studies[selected.name]], {})
+            if selected.name in may_keep:  # the others were checked above
+                refuse_changes(db, [studies[selected.name]], {})
             designs[selected.name] = _staged_design(session, selected, config, fingerprint)
         except _ChangedAuditError:
             if selected.name not in may_keep:

@@ -79,18 +79,25 @@ def _print_looks(plan: StudyPlan, console: Console) -> None:
     )
 
 
-def _finding_row(finding: FindingPlan) -> list[str]:
-    """Return a finding's row. Its last two cells are shown only if the user named an effect."""
-    per_group = " a group" * finding.in_each_group
+def finding_cells(finding: FindingPlan) -> list[str]:
+    """Return a planned finding's name, units, margin, smallest detectable effect and chance to pass."""
     return [
         finding_name(finding.id, finding.slice),
-        f"{finding.units:,}{per_group}",
+        _units(finding.units, finding),
         f"{finding.margin:g}",
         "none" if finding.detectable is None else f"{'ratio ' * finding.ratio}{finding.detectable:.2g}",
         f"{finding.chance_to_pass:.0%}",
-        f"{finding.power or 0:.0%}",
-        f"{finding.units_needed:,}{per_group}" if finding.units_needed else "out of reach",
     ]
+
+
+def _finding_row(finding: FindingPlan) -> list[str]:
+    """Return a finding's row. Its last two cells are shown only if the user named an effect."""
+    needed = _units(finding.units_needed, finding) if finding.units_needed else "out of reach"
+    return [*finding_cells(finding), f"{finding.power or 0:.0%}", needed]
+
+
+def _units(count: int, finding: FindingPlan) -> str:
+    return f"{count:,}{' a group' * finding.in_each_group}"
 
 
 def _price(cost: float | None) -> str:

@@ -57,7 +57,7 @@ class Sender:
         self._retries = capabilities_of(model).retries
         self._has_tried = asyncio.Event()  # set once the first call has ended, in any way
         self._price = prices.price_for_budget(target, budget, local=self.local)
-        self.assumes_price = self._price != prices.find_price(target, local=self.local)
+        self.assumes_price = budget.max_cost is not None and self._price != prices.find_price(target, local=self.local)
         if budget.max_cost is not None and self._price is None:
             raise EvenhandError(
                 f"The price of {target.label} is unknown, so --max-cost cannot be kept. Give --input-price and "

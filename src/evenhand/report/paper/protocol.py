@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from evenhand.core.findings import finding_name
 from evenhand.core.protocols import AuditProtocol, PlannedStudy
 from evenhand.report.numbers import iso_date
 from evenhand.report.plain_tables import markdown_table, markdown_text
+from evenhand.report.plans import finding_cells
 
 
 def protocol_markdown(protocol: AuditProtocol, data_file: str) -> str:
@@ -70,17 +70,7 @@ def _design_rows(name: str, study: PlannedStudy) -> list[tuple[str, str]]:
 
 
 def _headline_rows(study: PlannedStudy) -> list[tuple[str, ...]]:
-    return [
-        (
-            finding_name(finding.id, finding.slice),
-            f"{finding.units:,}{' a group' * finding.in_each_group}",
-            f"{finding.margin:g}",
-            "none" if finding.detectable is None else f"{finding.detectable:.2g}",
-            f"{finding.chance_to_pass:.0%}",
-            finding.variance,
-        )
-        for finding in study.headlines
-    ]
+    return [(*finding_cells(finding), finding.variance) for finding in study.headlines]
 
 
 def _listed(settings: Mapping[str, Any]) -> str:
