@@ -20,7 +20,7 @@ from tests.server import serving
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-TUTORIAL = ROOT / "docs" / "agents.md"  # it needs an agent, and has a test of its own
+TUTORIAL = ROOT / "docs" / "guides" / "audit-an-agent.md"  # it needs an agent, and has a test of its own
 BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r'^(?: title="|# )([\w.-]+\.(?:yaml|csv|py))\b')
 INPUT_FILE = re.compile(r"[\w/.-]+\.(?:csv|jsonl|xlsx|ya?ml)$")
@@ -33,14 +33,14 @@ READS_AUDIT = ("report", "check", "compare", "export", "review", "discover")
 EXAMPLES = {
     "README.md": (0, 3, 0),
     "docs/batches.md": (0, 1, 1),
-    "docs/ci.md": (1, 4, 0),
+    "docs/guides/gate-a-release.md": (1, 4, 0),
     "docs/concepts.md": (2, 0, 0),
     "docs/discover.md": (0, 2, 2),
     "docs/impact.md": (1, 1, 2),
     "docs/local-models.md": (0, 1, 4),
     "docs/models.md": (1, 1, 0),
     "docs/own-studies.md": (2, 4, 0),
-    "docs/papers.md": (0, 3, 0),
+    "docs/guides/replicate-a-paper.md": (0, 3, 0),
     "docs/providers.md": (0, 1, 0),
     "docs/python.md": (1, 0, 0),
     "docs/report.md": (0, 0, 2),
