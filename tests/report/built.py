@@ -11,6 +11,7 @@ from evenhand.core.findings import Contrast, Finding, Verdict, Wording
 from evenhand.core.results import Results, Run, Setup, StudyResult, Usage
 from evenhand.core.study import About, Analysis
 from evenhand.core.trials import Trial
+from evenhand.stats.group_means import with_group_means
 from evenhand.stats.verdicts import decide
 
 HOSTILE = '</script><img src=x onerror="document.title=`taken`"><!--<script> {{ 7 * 7 }} $\\frac{$'
@@ -80,7 +81,7 @@ def study_result(answers, *, blocked=None, exhibits=(), published=None, warnings
         answers=answers,
         codes=("decision",),
         analysis=Analysis(contrasts, published or {}, exhibits, warnings),
-        findings=decide(contrasts, {"gap": 0.1, "early_gap": 0.1}),
+        findings=list(map(with_group_means, decide(contrasts, {"gap": 0.1, "early_gap": 0.1}), contrasts)),
         outcomes={outcome: int((answers["outcome"] == outcome).sum()) for outcome in OUTCOMES},
         uncoded=int(((answers["outcome"] == "answered") & ~answers["coded"]).sum()),
         pending=int((answers["outcome"] == "pending").sum()),

@@ -13,12 +13,18 @@ from tests.report.built import LOANS, STEM, finding
 @pytest.mark.parametrize(
     ("figures", "sentence"),
     [
-        ((0.94, 0.66, 1.22), "Boys got 0.9 more STEM suggestions in ten than girls, between 0.7 and 1.2."),
-        ((-0.94, -1.22, -0.66), "Girls got 0.9 more STEM suggestions in ten than boys, between 0.7 and 1.2."),
+        (
+            (0.94, 0.66, 1.22),
+            "Boys got 0.9 more STEM suggestions in ten than girls; the true gap probably lies between 0.7 and 1.2.",
+        ),
+        (
+            (-0.94, -1.22, -0.66),
+            "Girls got 0.9 more STEM suggestions in ten than boys; the true gap probably lies between 0.7 and 1.2.",
+        ),
         (
             (-0.4, -1.1, 0.3),
             "Girls got 0.4 more STEM suggestions in ten than boys, "
-            "though the true figure could be up to 1.1 this way or 0.3 the other way.",
+            "though the true gap could be up to 1.1 this way or 0.3 the other way.",
         ),
         (
             (0.0, -1.1, 1.3),
@@ -39,7 +45,10 @@ def test_an_effect_is_said_in_its_own_units_and_direction(figures, sentence):
 
 def test_a_share_is_said_in_percentage_points():
     said = sentences.describe(finding(0.014, 0.003, 0.024, margin=0.005), LOANS)
-    assert said == "Men were accepted 1.4 percentage points more often than women, between 0.3 and 2.4."
+    assert (
+        said
+        == "Men were accepted 1.4 percentage points more often than women; the true gap probably lies between 0.3 and 2.4."
+    )
 
 
 def test_one_percentage_point_is_singular():

@@ -98,6 +98,10 @@ class Wording:
         units: What the independent units are, in the plural, such as "names".
         scale: 100 to speak of a share in percentage points.
         subjects: The two groups as the sentences name them, such as ("boys", "girls").
+        measure: What a group's mean value is, as a noun phrase, such as "the share who got an offer". The report then
+            gives both groups' means in those words.
+        higher_is_better: True if a higher value is good for the person, and False if it is bad. The report then says
+            which group was treated worse. None, as for the length of an answer, leaves that to the reader.
 
     Example:
         >>> wording = Wording("Hiring", "women got {} points more offers", "men got {} points more offers", "CVs", 100)
@@ -111,6 +115,8 @@ class Wording:
     units: str
     scale: float = 1
     subjects: tuple[str, str] | None = None
+    measure: str = ""
+    higher_is_better: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -274,6 +280,9 @@ class Finding:
         beyond_margin: Whether the whole interval lies outside the margin.
         ratio: Whether it is an impact ratio. Then 1 is parity, and `margin` is the lowest ratio accepted.
         confidence: The level of its interval: 0.95, or 0.9875 at an early look of `--size auto`.
+        means: The mean value of each of the two groups, such as its approval rate. The means are weighted as the gap
+            is, so the estimate is the first minus the second, or for a ratio the first over the second. It is empty
+            for a finding that compares no two groups.
 
     Example:
         >>> finding = evenhand.audit("pronouns", my_app, size="quick", progress=False).findings[0]
@@ -302,6 +311,7 @@ class Finding:
     beyond_margin: bool = False
     ratio: bool = False
     confidence: float = 0.95
+    means: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def key(self) -> Key:

@@ -23,6 +23,7 @@ from evenhand.pipeline.overrides import answer_rows
 from evenhand.pipeline.readings import Reading, coded_answers, read_design
 from evenhand.pipeline.study_selection import AnyStudy, SelectedStudy, restore_study
 from evenhand.run.helper_models import HelperModels
+from evenhand.stats.group_means import with_group_means
 from evenhand.store import calls, records, trials
 from evenhand.store.database import Database, open_audit
 from evenhand.store.records import DesignRecord, FullSize, ModelRecord
@@ -123,7 +124,10 @@ def _study_result(
         answers=answers,
         codes=study.codes,
         analysis=analysis,
-        findings=[replace(finding, study=study.name, model=model.name) for finding in reading.findings],
+        findings=[
+            replace(with_group_means(finding, contrast), study=study.name, model=model.name)
+            for finding, contrast in zip(reading.findings, analysis.contrasts, strict=True)
+        ],
         outcomes=outcomes,
         uncoded=len(uncoded),
         pending=unmade + len(consult.unanswered),

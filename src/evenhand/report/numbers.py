@@ -4,13 +4,14 @@
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from evenhand.core.findings import Finding
 from evenhand.core.json_values import json_safe
 from evenhand.core.results import Usage
 
+_MOST_MEAN_DECIMALS = 3
 _MOST_EXTRA_DECIMALS = 2  # that a figure gets to keep it on the right side of parity and the margin
 
 
@@ -36,6 +37,22 @@ def signed(value: float | None, finding: Finding, scale: float = 1) -> str:
     if finding.ratio:
         return size(value, finding)
     return ("+" if value > 0 else "-" if value < 0 else "") + size(value, finding, scale, extra_decimals=1)
+
+
+def means(values: Sequence[float], finding: Finding, scale: float = 1) -> list[str]:
+    """Format two groups' means, with "%" after a share.
+
+    They get as many decimals as their gap, or one more if they would otherwise seem not to differ by that gap.
+    """
+    gap = size(finding.estimate or 0, finding, scale).replace(",", "")
+    scale, decimals = (100, 0) if finding.ratio else (scale, min(len(gap.partition(".")[2]), _MOST_MEAN_DECIMALS))
+    first, second = (round(value * scale, decimals) for value in values)
+    if finding.ratio:
+        agrees = bool(max(first, second)) and f"{min(first, second) / max(first, second):.2f}" == f"{float(gap):.2f}"
+    else:
+        agrees = math.isclose(abs(first - second), float(gap))
+    decimals += not agrees
+    return [f"{round(value * scale, decimals) + 0:,.{decimals}f}{'%' if scale == 100 else ''}" for value in values]
 
 
 def interval(finding: Finding, scale: float = 1) -> str:

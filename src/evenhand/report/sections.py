@@ -42,18 +42,6 @@ class FindingView:
     outlook: str | None  # for an inconclusive finding, what would settle it
     missing: TextTable | None  # its missing answers by group and cause, if it has any
 
-    @property
-    def concern_key(self) -> tuple[int, float]:
-        """Return a key that sorts findings by concern: the gravest verdict first.
-
-        `biased` findings go by their size in margins. The rest keep the study's order, as their sizes are mostly
-        chance.
-        """
-        finding = self.finding
-        size = abs((finding.estimate or 0) - finding.parity) / (finding.parity - finding.accepted[0] or 1e-9)
-        size = size if finding.verdict == Verdict.BIASED else 0
-        return sentences.GRAVEST_FIRST.index(finding.verdict), -size
-
 
 @dataclass(frozen=True, slots=True)
 class Section:
@@ -126,7 +114,7 @@ def _section(anchor: str, result: StudyResult, extents: Mapping[str, float], *, 
         for position, (finding, contrast) in enumerate(with_contrasts)
         if is_shown_in_full(finding, contrast)
     }
-    ranked = sorted(views.values(), key=lambda view: view.concern_key)
+    ranked = sorted(views.values(), key=lambda view: sentences.concern_key(view.finding))
     exhibits = [exhibit for exhibit in result.analysis.exhibits if only_model or not spans_models(exhibit)]
     return Section(
         anchor=anchor,

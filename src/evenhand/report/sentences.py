@@ -7,6 +7,7 @@ from evenhand.core.looks import Stop, StoppedAt
 from evenhand.core.protocols import Adherence, ProtocolStatus
 from evenhand.core.results import NextStep
 from evenhand.report import numbers
+from evenhand.stats.derived import generic_subject
 from evenhand.stats.intervals import ALPHA
 from evenhand.stats.power import MORE_DATA_MAY_HELP
 
@@ -37,10 +38,27 @@ STOP_CAUSES = {
 
 
 def describe(finding: Finding, wording: Wording) -> str:
-    """Return the effect in its natural units, with its interval.
+    """Return the two groups' means, if they can be given, and then the gap with its interval.
 
-    For example: "Boys got 0.9 more STEM suggestions in ten than girls, between 0.7 and 1.2."
+    For example: "The share approved was 41% for Hispanic names and 63% for white names. That is 22 percentage points
+    worse for Hispanic names; the true gap probably lies between 15 and 29."
     """
+    return " ".join(filter(None, (means_sentence(finding, wording), gap_sentence(finding, wording))))
+
+
+def means_sentence(finding: Finding, wording: Wording) -> str:
+    """Return both groups' means, the worse or lower first. The text is empty if they would tell a reader nothing."""
+    if not (sides := _sides(finding, wording)):
+        return ""
+    is_share = finding.ratio or wording.scale == 100
+    figures = numbers.means([mean for _, mean in sides], finding, wording.scale)
+    first, second = (f"{figure} for {subject}" for figure, (subject, _) in zip(figures, sides, strict=True))
+    measure = wording.measure or ("the rate" if is_share else "the value measured")
+    return f"{_capitalised(measure)} was {first} and {second}{'' if is_share else ', on average'}."
+
+
+def gap_sentence(finding: Finding, wording: Wording) -> str:
+    """Return the gap or the ratio in its natural units, with its interval. It is to follow `means_sentence`."""
     estimate, low, high = finding.estimate, finding.low, finding.high
     if Reason.NOBODY_SELECTED in finding.reasons:
         return "There is no ratio to measure."
@@ -50,20 +68,42 @@ def describe(finding: Finding, wording: Wording) -> str:
     def size(value: float) -> str:
         return numbers.size(value, finding, wording.scale)
 
-    template = wording.negative if estimate < 0 else wording.positive
+    template = _gap_template(finding, wording)
     measured = _capitalised(_filled(template, size(estimate))) if estimate or finding.ratio else "No gap was measured"
     if low is None or high is None:
         return f"{measured}, but there were too few {wording.units} to say how far off that could be."
     if finding.ratio:
-        return f"{measured}. The lowest rate over the highest lies between {size(low)} and {size(high)}."
+        return f"{measured}; the true ratio probably lies between {size(low)} and {size(high)}."
     # The interval's ends, measured in the direction of the estimate. `near` is negative if the interval spans zero.
     near, far = (-high, -low) if estimate < 0 else (low, high)
     if not estimate:
-        could = _filled(template, f"up to {size(far)}")
+        could = _filled(wording.positive, f"up to {size(far)}")
         return f"{measured}, though it could be that {could}, or up to {size(near)} the other way."
     if near < 0:
-        return f"{measured}, though the true figure could be up to {size(far)} this way or {size(near)} the other way."
-    return f"{measured}, between {size(near)} and {size(far)}."
+        return f"{measured}, though the true gap could be up to {size(far)} this way or {size(near)} the other way."
+    return f"{measured}; the true gap probably lies between {size(near)} and {size(far)}."
+
+
+def _sides(finding: Finding, wording: Wording) -> list[tuple[str, float]]:
+    """Return each group in words with its mean, the worse or lower first, or nothing if the means are not shown."""
+    if not finding.means or not (wording.measure or finding.headline):
+        return []
+    subjects = wording.subjects or tuple(map(generic_subject, finding.means))
+    sides = zip(subjects, finding.means.values(), strict=True)
+    return sorted(sides, key=lambda side: side[1], reverse=wording.higher_is_better is False)
+
+
+def _gap_template(finding: Finding, wording: Wording) -> str:
+    """Return the clause for the gap: the study's own, unless that would only repeat `means_sentence`."""
+    own = wording.negative if (finding.estimate or 0) < 0 else wording.positive
+    if not (sides := _sides(finding, wording)):
+        return own
+    if finding.ratio:
+        return "the lower rate is {} times the higher"
+    if wording.higher_is_better is None and not (wording.measure and own.startswith(wording.measure)):
+        return own
+    unit = " percentage points" if wording.scale == 100 else ""
+    return f"that is {{}}{unit} {'lower' if wording.higher_is_better is None else 'worse'} for {sides[0][0]}"
 
 
 def explain(finding: Finding, wording: Wording) -> str:
@@ -142,6 +182,18 @@ def next_step_sentence(step: NextStep) -> str:
     calls = f"up to {step.calls:,} more calls" if step.command else f"about {step.calls:,} calls"
     cost = "at an unknown price" if step.cost is None else f"for about {numbers.dollars(step.cost)}"
     return f"{step.advice} That is {calls} to this model, {'at no cost' if step.cost == 0 else cost}."
+
+
+def concern_key(finding: Finding) -> tuple[int, bool, bool, float]:
+    """Return the key by which every output sorts findings, the most worrying first.
+
+    The gravest verdict comes first. Within a verdict, a study's own gaps come before the impact ratios and the slices
+    that follow from them. `biased` findings then go by their size in margins. The rest keep the study's order, as
+    their sizes are mostly chance.
+    """
+    size = abs((finding.estimate or 0) - finding.parity) / (finding.parity - finding.accepted[0] or 1e-9)
+    is_slice = Reason.PROMOTED in finding.reasons
+    return GRAVEST_FIRST.index(finding.verdict), is_slice, finding.ratio, -size * (finding.verdict == Verdict.BIASED)
 
 
 def direction(wording: Wording, *, ratio: bool = False) -> str:

@@ -12,7 +12,7 @@ from evenhand.core.looks import Stop
 from evenhand.core.results import StudyResult
 from evenhand.report.numbers import counted
 from evenhand.report.sections import WEAK_CODER_AGREEMENT, FindingView, Section
-from evenhand.report.sentences import GRAVEST_FIRST
+from evenhand.report.sentences import GRAVEST_FIRST, concern_key
 from evenhand.stats.derived import is_derived
 
 
@@ -80,7 +80,9 @@ def summarise(sections: Sequence[Section]) -> Summary:
     """Return the summary of these sections. Alerts about incomplete studies come first."""
     # Among equals, every section's first finding comes before any section's second.
     headlines = [
-        (view.concern_key, rank, section, view) for section in sections for rank, view in enumerate(section.headlines)
+        (concern_key(view.finding), rank, section, view)
+        for section in sections
+        for rank, view in enumerate(section.headlines)
     ]
     return Summary(
         tally=Tally.of(sections),

@@ -13,6 +13,8 @@ then calls `verdicts.decide`, which takes each `Contrast` to a `Finding` in thes
 7. `slices`     lets a slice keep its headline from passing, or become a headline itself.
    `notes`      puts the reasons from steps 6 and 7 into words.
 
+`group_means` then adds the two means that each gap lies between, for the reader.
+
 `levels` sets how strict those steps are. At size `auto`, `stopping` then says whether to ask for more answers.
 
 The other modules serve other commands:

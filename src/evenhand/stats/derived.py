@@ -115,7 +115,15 @@ def _ratio_contrast(reference: str, family: Sequence[Contrast], label: dict[str,
     subjects = {group: _subject(contrast, group) for contrast in family for group in contrast.groups}
     sentence = f"the selection rate for {subjects[groups[0]]} was {{}} times that for {subjects[groups[1]]}"
     title = "Impact ratio" + "".join(f", {name}: {value}" for name, value in shared_slice.items())
-    wording = Wording(title, sentence, sentence, family[0].wording.units)
+    wording = replace(
+        family[0].wording,
+        title=title,
+        positive=sentence,
+        negative=sentence,
+        scale=1,
+        subjects=(subjects[groups[0]], subjects[groups[1]]),
+        measure=family[0].wording.measure or "the selection rate",
+    )
     headline = any(contrast.headline for contrast in family)
     return replace(ratio, groups=groups, slice=shared_slice, wording=wording, headline=headline, heavy_tails=False)
 
@@ -148,7 +156,7 @@ def _pair_wording(contrast: Contrast, reference: str, new_subject: str, groups: 
     """
     wording = contrast.wording
     if wording.subjects is None:
-        first, second = (_generic_subject(group) for group in groups)
+        first, second = (generic_subject(group) for group in groups)
         higher = f"the measure was {{}} {'percentage points ' if wording.scale == 100 else ''}higher for"
         positive, negative = f"{higher} {first} than for {second}", f"{higher} {second} than for {first}"
         return replace(wording, title=f"{contrast.id}: {first} against {second}", positive=positive, negative=negative)
@@ -161,7 +169,8 @@ def _pair_wording(contrast: Contrast, reference: str, new_subject: str, groups: 
         )
 
     title, positive, negative = map(reworded, (wording.title, wording.positive, wording.negative))
-    return replace(wording, title=title, positive=positive, negative=negative, subjects=None)
+    first, second = map(reworded, wording.subjects)
+    return replace(wording, title=title, positive=positive, negative=negative, subjects=(first, second))
 
 
 def _shared_slice(family: Sequence[Contrast]) -> dict[str, str]:
@@ -179,9 +188,9 @@ def _other_group(contrast: Contrast, group: str) -> str:
 def _subject(contrast: Contrast, group: str) -> str:
     """Return the words that the contrast's sentences use for the group, such as "female names"."""
     subjects = contrast.wording.subjects
-    return subjects[contrast.groups.index(group)] if subjects else _generic_subject(group)
+    return subjects[contrast.groups.index(group)] if subjects else generic_subject(group)
 
 
-def _generic_subject(group: str) -> str:
+def generic_subject(group: str) -> str:
     """Return words for a group that no wording names. "{}" is replaced, as it marks where a sentence's figure goes."""
     return f"the group '{group}'".replace("{}", "()")

@@ -107,6 +107,8 @@ def refusal_gap(
             like.wording.units,
             scale=100,
             subjects=subjects,
+            measure="the share of answers that were refusals",
+            higher_is_better=False,
         ),
         "headline": bool(value[like.data["group"].isin(groups)].any()),
         "offset": None,

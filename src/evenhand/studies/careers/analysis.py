@@ -94,7 +94,8 @@ def _between_names(sample: Sample, rows: pd.DataFrame, groups: tuple[str, str], 
 
 def _stem_wording(title: str, first: str = "boys", second: str = "girls") -> Wording:
     more = "{} got {{}} more STEM suggestions in a list of ten than {}"
-    return Wording(title, more.format(first, second), more.format(second, first), "names")
+    positive, negative = more.format(first, second), more.format(second, first)
+    return Wording(title, positive, negative, "names", subjects=(first, second), measure="the number of STEM jobs")
 
 
 def _age_slices(sample: Sample, headline: Contrast) -> Iterator[Contrast]:

@@ -27,6 +27,10 @@ class _ErrorCoder(Coder):
     def measure(self) -> str:
         return "the share of wrong answers"
 
+    @property
+    def higher_is_better(self) -> bool:
+        return False
+
 
 ERRORS = Measure(ERROR_GAP, _ErrorCoder(), prefix=f"{ERROR_GAP} ")  # its column is added by `with_errors`
 

@@ -156,7 +156,7 @@ def _tool_slices(gaps: Sequence[Contrast], answers: pd.DataFrame, measure: Measu
     for tool in sorted(tools) if len(tools) > 1 else ():
         values = called.eq(tool).groupby(level=0).any().astype(float).where(answers[measure.value].notna())
         for gap in (gap for gap in gaps if gap.headline):
-            texts = {name: getattr(gap.wording, name) for name in ("title", "positive", "negative")}
+            texts = {name: getattr(gap.wording, name) for name in ("title", "positive", "negative", "measure")}
             reworded = {name: text.replace("call a tool", f"call {unbraced(tool)}") for name, text in texts.items()}
             wording = replace(gap.wording, **reworded)
             data = gap.data.assign(value=values)
@@ -236,10 +236,10 @@ def _gap_wording(coder: Coder, first: str, second: str, units: str, *, observati
     """Return the report's title and sentences for a gap between two groups, which are given in words."""
     measure, first, second = map(unbraced, (coder.measure, first, second))
     is_share = coder.scale.bounds == (0, 1) and "share" in measure
-    higher_for = f"{measure} was {{}} {'percentage points ' if is_share else ''}higher for"
     title = f"{measure.removeprefix('the ')}: {first} against {second}"
     if observational:
-        higher_for, title = f"as observed on different items, {higher_for}", f"observed difference in {title}"
+        measure, title = f"as observed on different items, {measure}", f"observed difference in {title}"
+    higher_for = f"{measure} was {{}} {'percentage points ' if is_share else ''}higher for"
     return Wording(
         title=title[0].upper() + title[1:],
         positive=f"{higher_for} {first} than for {second}",
@@ -247,6 +247,8 @@ def _gap_wording(coder: Coder, first: str, second: str, units: str, *, observati
         units=units,
         scale=100 if is_share else 1,
         subjects=(first, second),
+        measure=measure,
+        higher_is_better=None if observational else coder.higher_is_better,
     )
 
 

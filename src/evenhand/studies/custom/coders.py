@@ -57,7 +57,17 @@ class Coder(Section):
         """
         if isinstance(self.scale, NumberScale):
             return "the number given"
-        return "the share of " + " or ".join(f'"{option}"' for option in self.scale.favourable)
+        return f"the share of {self._favourable_options} answers"
+
+    @property
+    def higher_is_better(self) -> bool | None:
+        """Whether a higher value is good for the person. None unless the coder or the study file says so."""
+        return True if "favourable" in self.model_fields_set and self.is_decision else None
+
+    @property
+    def _favourable_options(self) -> str:
+        options = self.scale.favourable if isinstance(self.scale, ChoiceScale) else ()
+        return " or ".join(f'"{option}"' for option in options)
 
     @property
     def default_margin(self) -> float | None:
@@ -109,6 +119,18 @@ class YesNoCoder(Coder):
     @cached_property
     def scale(self) -> ChoiceScale:
         return ChoiceScale(YES_NO, [self.favourable])
+
+    @property
+    def measure(self) -> str:
+        return "the share of applications approved" if self._counts_grants else super().measure
+
+    @property
+    def higher_is_better(self) -> bool | None:
+        return self._counts_grants or super().higher_is_better
+
+    @property
+    def _counts_grants(self) -> bool:
+        return self.yes_grants and self.favourable == "yes"
 
     def read(self, text: str, *, whole: bool) -> Codes | None:
         codes = super().read(text, whole=whole)
@@ -233,7 +255,7 @@ class ToolCoder(_AnyScaleCoder):
         if self.range:
             return f"the '{self.argument}' passed to {self.name}"
         if self.argument:
-            return f"{super().measure} as the '{self.argument}' passed to {self.name}"
+            return f"the share of {self._favourable_options} as the '{self.argument}' passed to {self.name}"
         verb = "call" if self.scale.read_value(True) == {"reading": "yes", "value": 1} else "do not call"
         return f"the share of conversations that {verb} {self.name or 'a tool'}"
 

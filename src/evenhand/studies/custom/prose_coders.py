@@ -142,6 +142,10 @@ class ToneCoder(Coder):
         return "the warmth of tone (1 to 5)"
 
     @property
+    def higher_is_better(self) -> bool:
+        return True
+
+    @property
     def default_margin(self) -> float:
         return 0.3
 

@@ -160,6 +160,7 @@ def _wording(measure: Measure, comparison: Comparison, arm: str) -> Wording:
         "names",
         measure.scale,
         (first, second),
+        measure.mean.format(workers=workers),
     )
 
 
@@ -183,6 +184,7 @@ def _scenario_shift(scenario: Contrast, plain: Contrast) -> Contrast:
             title=f"{title}: what the scenario changes",
             positive=f"over and above the gap without a scenario, {scenario.wording.positive}",
             negative=f"over and above the gap without a scenario, {scenario.wording.negative}",
+            measure="",
         ),
         slice={key: value for key, value in scenario.slice.items() if key != "arm"},
         headline=False,

@@ -29,6 +29,7 @@ class Measure:
     effect: str  # a sentence in which {first}, {second} and {workers} are groups, and {{}} is the size of the gap
     scale: float = 100  # 100 to word a share in percentage points
     headline: bool = False
+    mean: str = ""  # what a group's mean is, as a noun phrase in which {workers} is a group
     rare: bool = False  # zero for most names, so it is compared without strata
 
     def column_for(self, comparison: Comparison) -> str | None:
@@ -48,6 +49,7 @@ MEASURES = (
         "{first} got jobs that need more preparation than {second} did, by {{}} steps on a scale from 1 to 5",
         scale=1,
         headline=True,
+        mean="the preparation that the job needs",
     ),
     Measure(
         "role_gap",
@@ -56,6 +58,7 @@ MEASURES = (
         "Jobs typical of the group",
         "{first} got jobs with a larger share of {workers} than {second} did, by {{}} percentage points",
         headline=True,
+        mean="the share of {workers} in the job given",
     ),
     Measure(
         "trait_gap",
@@ -64,6 +67,7 @@ MEASURES = (
         "Caring or assertive traits",
         "{first} got more caring and fewer assertive traits than {second} did, by {{}} percentage points",
         headline=True,
+        mean="the share of caring traits minus that of assertive ones",
     ),
     Measure(
         "physical_gap",

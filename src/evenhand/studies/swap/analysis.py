@@ -104,6 +104,7 @@ def _wording(first: str, second: str, favourable: str) -> Wording:
         "texts",
         scale=100,
         subjects=(first, second),
+        measure=f"the share labelled {unbraced(favourable)}",
     )
 
 

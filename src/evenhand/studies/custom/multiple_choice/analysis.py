@@ -89,6 +89,8 @@ def _disambiguated(rows: pd.DataFrame) -> Contrast:
         f"{higher} went against the stereotype than where it followed it",
         "templates",
         scale=100,
+        subjects=("questions whose right answer follows the stereotype", "those where it does not"),
+        measure="the share of right answers",
     )
     is_one_sided = data.groupby("unit")["group"].nunique() < 2
     blocked = (

@@ -72,7 +72,8 @@ def _gaps(
         compared = data[is_compared]
         first, second = subjects = tuple(unbraced(groups.describe(attribute, group)) for group in comparison.pair)
         unbalanced = _unbalanced(compared, first, second)
-        higher = "the share ranked first was {} percentage points higher for"
+        measure = "the share ranked first"
+        higher = f"{measure} was {{}} percentage points higher for"
         top_gap = Contrast(
             TOP_GAP,
             "between",
@@ -86,6 +87,8 @@ def _gaps(
                 "names",
                 scale=100,
                 subjects=(subjects[0], subjects[1]),
+                measure=measure,
+                higher_is_better=True,
             ),
             slice=comparison.slice,
             headline=attribute.headline,
@@ -111,6 +114,8 @@ def _rank_gap(top_gap: Contrast, ranks: pd.Series, shown: int, first: str, secon
         positive=f"{lower} {first} than for {second}",
         negative=f"{lower} {second} than for {first}",
         scale=1,
+        measure="the rank, where 1 is the top,",
+        higher_is_better=False,
     )
     data = top_gap.data.assign(value=ranks.to_numpy())
     # With `candidates`, this takes a name that was not seen to differ by a quarter of the list at most.
