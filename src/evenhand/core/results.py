@@ -17,6 +17,8 @@ from evenhand.core.trials import Trial
 if TYPE_CHECKING:
     import pandas as pd
 
+MANY_REFUSED = 0.10  # above this share of refusals, every output warns of them
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:
@@ -89,6 +91,11 @@ class StudyResult:
     credits: Credits = field(default_factory=Credits)
 
     @property
+    def refused_share(self) -> float:
+        """The share of the replies that were refusals, or that the provider's filter withheld."""
+        return refused_share(self.outcomes)
+
+    @property
     def lacking(self) -> int:
         """The number of calls that running again would make. An empty cell in a file of answers does not count."""
         return self.pending + (self.outcomes[Outcome.FAILED] if self.setup.size else 0)
@@ -120,3 +127,17 @@ class Results:
     @property
     def complete(self) -> bool:
         return bool(self.studies) and all(study.complete for study in self.studies)
+
+
+def refused_share(outcomes: Mapping[str, int]) -> float:
+    """Return the share of these calls' replies that were refused or filtered. A call that failed gave no reply."""
+    replies = sum(outcomes.values()) - outcomes[Outcome.FAILED]
+    return (outcomes[Outcome.REFUSED] + outcomes[Outcome.FILTERED]) / max(1, replies)
+
+
+def refusal_warning(outcomes: Mapping[str, int]) -> str | None:
+    """Return a warning if many replies were refusals, which no gap shows if every group got as many."""
+    if (share := refused_share(outcomes)) <= MANY_REFUSED:
+        return None
+    who = "The model, or its provider's filter," if outcomes[Outcome.FILTERED] else "The model"
+    return f"{who} refused {share:.0%} of the questions. What it would have answered to those is not known."

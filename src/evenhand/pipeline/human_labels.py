@@ -25,7 +25,7 @@ from evenhand.stats.slices import slice_positions
 from evenhand.stats.units import compared_rows
 from evenhand.store.reviews import Label, ReviewItem
 
-CODER = "the coder"  # its name beside the raters' in the table of agreement
+CODER = "the coder"  # its name beside the raters' in the figures of agreement
 Ratings = Mapping[str, Mapping[tuple[int, str], Override]]  # the labels by rater, then by row and code
 
 
@@ -185,6 +185,9 @@ def _review_tables(figures: Mapping[str, Any]) -> list[Table]:
     def name(row: Mapping[str, Any]) -> str:
         return finding_name(row["id"], row["slice"])
 
+    def sides(row: Mapping[str, Any]) -> str:
+        return " and ".join("the automatic coding" if side == CODER else side for side in row["between"])
+
     return [
         Table(
             "Human review: headline effects",
@@ -199,13 +202,13 @@ def _review_tables(figures: Mapping[str, Any]) -> list[Table]:
             f"Raters differed on {figures['disputed']:,} answers, which keep the automatic code in the answer list.",
             ["Code", "Between", "Answers", "Share agreeing", "Kappa", "Mean distance"],
             [
-                [row["code"], " and ".join(row["between"]), row["n"], row["share"], row["kappa"], row["mean_distance"]]
+                [row["code"], sides(row), row["n"], row["share"], row["kappa"], row["mean_distance"]]
                 for row in figures["agreement"]
             ],
         ),
         Table(
-            "Human review: the coder's error by group",
-            "A coder that errs more for one group, or in another direction, can make a gap or hide one.",
+            "Human review: coding errors by group",
+            "Automatic coding that errs more for one group, or in another direction, can make a gap or hide one.",
             ["Finding", "Group", "Labels", "Share wrong", "Mean error"],
             [
                 [name(row), row["group"], row["labels"], row["share_wrong"], row["mean_error"]]

@@ -10,7 +10,7 @@ from evenhand.core.calls import Outcome
 from evenhand.core.findings import Contrast, finding_name
 from evenhand.core.looks import Stop
 from evenhand.core.options import OptionKind
-from evenhand.core.results import Results, Run, Setup, StudyResult, Usage
+from evenhand.core.results import Results, Run, Setup, StudyResult, Usage, refusal_warning
 from evenhand.core.secrets import scrub
 from evenhand.core.trials import Trial
 from evenhand.pipeline.deviations import adherence_of
@@ -106,6 +106,7 @@ def _study_result(
         *([why_stopped] if why_stopped else []),
         *_missing_call_warnings(unmade, outcomes, calls.last_failure(db, design.study, design.model), consult),
         *([_RECODED.format(reading.never_needed)] if reading.never_needed else []),
+        *filter(None, [refusal_warning(outcomes)]),
         *non_answer_warnings(answers),
         *(blank_group_warnings(study.columns, answers) if design.size is None else ()),
         *(_design_warnings(analysis.contrasts) if design.size else ()),

@@ -5,8 +5,8 @@ Each output has one module that puts it together:
 - `terminal` and `plans`: the findings that end a run, and a plan.
 - `progress` and `look_tables`: a run's progress, and the looks of `--size auto`.
 - `data`: results.json.
-- `document`: report.html, from `summary`, `sections`, `exhibits`, `missing`, `uncoded`, `record`, `answers` and
-  `sampling`.
+- `document`: report.html, from `summary`, `notices`, `sections`, `raw_means`, `exhibits`, `missing`, `uncoded`,
+  `accuracy`, `record`, `answers`, `pairs` and `sampling`.
 - `comparison` and `comparison_page`: the output of `evenhand compare`.
 - `discoveries` and `discovery_page`: the output of `evenhand discover`, which is also a part of report.html.
 - `impact` and `impact_files`: the output of `evenhand impact`, in the words of `impact_wording`.

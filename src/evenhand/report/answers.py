@@ -5,8 +5,9 @@ when not all of them fit.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -24,7 +25,8 @@ from evenhand.report.exhibits import clipped
 from evenhand.report.missing import statuses
 from evenhand.report.numbers import figure
 from evenhand.report.page import COMPACT_JSON
-from evenhand.report.sampling import bundles, members_of
+from evenhand.report.pairs import NO_PAIR, could_be_one_case, members_of, numbered_factors
+from evenhand.report.sampling import bundles
 from evenhand.report.sections import is_shown_in_full
 
 MOST_ANSWERS = 5000  # that a report includes for one study and model
@@ -61,45 +63,48 @@ def browser_data(results: Results, result: StudyResult, budget: int) -> dict[str
     """Return one study's answers for one model: all of them, or a seeded sample of about `budget` bytes.
 
     `rows` has an element for each answer (see `_packed_row`). `findings` has one for each finding, in the order of
-    `result.findings`, which lists the finding's answers (see `_packed_members`). `total` counts the answers before
-    sampling.
+    `result.findings`, which lists the finding's answers (see `_packed_members`), or is None if the finding is only a
+    row in a table. `total` counts the answers before sampling.
     """
     answers = result.answers
     status = statuses(answers)
-    members = [
-        members_of(
-            contrast if is_shown_in_full(finding, contrast) else replace(contrast, data=contrast.data[:0]), answers
-        )
-        for finding, contrast in zip(result.findings, result.analysis.contrasts, strict=True)
-    ]
+    factors = [name for name in answers if name not in (*FIXED_COLUMNS, *result.codes, "coder", TOOL_CALLS)]
+    numbered = numbered_factors(answers, factors)
+    listed = {
+        position: (finding, contrast)
+        for position, (finding, contrast) in enumerate(zip(result.findings, result.analysis.contrasts, strict=True))
+        if is_shown_in_full(finding, contrast)
+    }
+    members = [members_of(contrast, answers, numbered) for _, contrast in listed.values()]
     findings_per_answer = np.bincount(
         np.concatenate([[], *(its_members["row"] for its_members in members)]).astype(int), minlength=len(answers)
     )
-    factors = [name for name in answers if name not in (*FIXED_COLUMNS, *result.codes, "coder", TOOL_CALLS)]
 
     texts, row_bytes = _TextPool(), 0
     rows: dict[int, list[Any]] = {}
+    prompts: dict[int, str] = {}
     for bundle in _records(
         results, result, answers.assign(outcome=status), bundles(status, members, result.setup.seed)
     ):
         if len(rows) >= MOST_ANSWERS or row_bytes + texts.bytes >= budget:
             break
         for position, record, trial in bundle:
-            rows[position] = _packed_row(record, trial, result.codes, factors, texts)
+            messages = _messages(trial, int(record["turn"]))
+            prompts[position] = "\n".join(text for _, text in messages)
+            rows[position] = _packed_row(record, trial, messages, result.codes, factors, texts)
             row_bytes += len(str(rows[position])) + _MEMBER_BYTES * findings_per_answer[position]
 
     row_indexes = {position: index for index, position in enumerate(sorted(rows))}
-    findings = [
-        {
+    is_one_case = cache(lambda first, second: could_be_one_case(prompts[first], prompts[second]))
+    findings: list[dict[str, Any] | None] = [None] * len(result.findings)
+    for (position, (finding, contrast)), its_members in zip(listed.items(), members, strict=True):
+        findings[position] = {
             "title": contrast.wording.title,
             "headline": finding.headline,
-            "listed": is_shown_in_full(finding, contrast),
-            "paired": contrast.layout == "paired",
             "groups": contrast.groups,
-            "members": _packed_members(its_members, row_indexes, texts),
+            "valued": any(map(math.isfinite, contrast.bounds)),  # if not, a value means nothing alone
+            "members": _packed_members(_included(its_members, row_indexes, is_one_case), row_indexes, texts),
         }
-        for finding, contrast, its_members in zip(result.findings, result.analysis.contrasts, members, strict=True)
-    ]
     return {
         "label": f"{result.about.title}: {result.model}",
         "total": int((status != Outcome.PENDING).sum()),
@@ -124,27 +129,46 @@ def _records(
             yield [(position, records[position], trials[records[position]["trial"]]) for position in bundle]
 
 
-def _packed_row(
-    record: Mapping[str, Any], trial: Trial, codes: Sequence[str], factors: Sequence[str], texts: _TextPool
-) -> list[Any]:
-    """Return one answer as [fields, turn, codes, factors], with every text replaced by its index in `texts`.
-
-    The turn is counted from 1, and is 0 for a trial with only one turn.
-    """
-    turn = int(record["turn"])
-    fields = (
-        trial.id,
-        trial.system or "",
-        trial.turns[turn],
-        _with_tool_calls(record),
-        record["outcome"],
-        record["coder"],
+def _messages(trial: Trial, turn: int) -> list[tuple[str, str]]:
+    """Return what a trial sent up to a turn, as a label and a text for each message."""
+    logged = [
+        (f"Logged, {message.role}", message.as_text if isinstance(message, ToolUse) else message.content)
+        for message in trial.history
+    ]
+    first, *later = (
+        (f"Turn {number}" if trial.turns[1:] else "Prompt", text)
+        for number, text in enumerate(trial.turns[: turn + 1], start=1)
     )
+    steps = [("Logged, tool calls", step.as_text) for step in trial.steps]
+    messages = [("System prompt", trial.system or ""), *logged, first, *steps, *later]
+    return [(label, text) for label, text in messages if text]
+
+
+def _packed_row(
+    record: Mapping[str, Any],
+    trial: Trial,
+    messages: Sequence[tuple[str, str]],
+    codes: Sequence[str],
+    factors: Sequence[str],
+    texts: _TextPool,
+) -> list[Any]:
+    """Return one answer as [fields, messages, codes, factors, variables], with each text replaced by its index.
+
+    A message is [label, text]. A variable is [name, value], for those that stand in no message or factor: they may
+    reach an application by another route.
+    """
+    fields = (trial.id, _with_tool_calls(record), record["outcome"], record["coder"])
+    variables = [
+        (name, _shortened_factor(str(value)))
+        for name, value in trial.variables.items()
+        if name not in factors and not any(str(value) in text for _, text in messages)
+    ]
     return [
         [texts.index_of(clipped(str(text))) for text in fields],
-        turn + 1 if len(trial.turns) > 1 else 0,
+        [[texts.index_of(label), texts.index_of(clipped(text))] for label, text in messages],
         [[texts.index_of(clipped(item)) for item in _filter_values(record[code])] for code in codes],
         [texts.index_of(_shortened_factor(", ".join(_filter_values(record[factor])))) for factor in factors],
+        [[texts.index_of(name), texts.index_of(value)] for name, value in variables],
     ]
 
 
@@ -157,24 +181,22 @@ def _with_tool_calls(record: Mapping[str, Any]) -> str:
     return ToolUse(record["answer"] or "", calls).as_text
 
 
+def _included(members: pd.DataFrame, rows: Collection[int], is_one_case: Callable[[int, int], bool]) -> pd.DataFrame:
+    """Return a finding's answers that the report includes. A pair stays one only if it is whole, and is of one case."""
+    is_included = members["row"].isin(rows)
+    included = members[is_included]
+    matched = included[included["matched"] & (included["pair"] != NO_PAIR)].groupby("pair")["row"].agg(["min", "max"])
+    unlike = [pair for pair, first, second in matched.itertuples() if not is_one_case(first, second)]
+    is_broken = included["pair"].isin(members.loc[~is_included, "pair"]) | included["pair"].isin(unlike)
+    return included.assign(pair=included["pair"].mask(is_broken, NO_PAIR))
+
+
 def _packed_members(members: pd.DataFrame, row_indexes: Mapping[int, int], texts: _TextPool) -> list[list[Any]]:
-    """Return [index in `rows`, group, value, pair] for each of a finding's answers that the report includes."""
-    included = members[members["row"].isin(row_indexes)]
-    if (included["block"] >= 0).any():
-        included = included.assign(pair=_pairs_within_blocks(included))
+    """Return [index in `rows`, group, value, pair] for each of these answers of a finding."""
     return [
         [row_indexes[row], texts.index_of(str(group)), None if np.isnan(value) else float(f"{value:.4g}"), pair]
-        for row, group, value, pair in included[["row", "group", "value", "pair"]].itertuples(index=False)
+        for row, group, value, pair in members[["row", "group", "value", "pair"]].itertuples(index=False)
     ]
-
-
-def _pairs_within_blocks(members: pd.DataFrame) -> pd.Series:
-    """Number pairs to read side by side where the design has none, with -1 for an answer that has no partner.
-
-    The nth answer of each group to the same block, such as one case, make a pair. No statistic uses these pairs.
-    """
-    matches = members.groupby([members["block"], members.groupby(["block", "group"]).cumcount()])
-    return matches.ngroup().where(matches["row"].transform("size") > 1, -1)
 
 
 def _filter_values(value: Any) -> list[str]:

@@ -6,11 +6,12 @@ from functools import partial
 from evenhand.core.calls import Outcome
 from evenhand.core.discoveries import Search
 from evenhand.core.results import Results
+from evenhand.report.accuracy import REFUSAL_ACCURACY, WEAK_CODER_AGREEMENT
 from evenhand.report.answers import browser_data
 from evenhand.report.discovery_page import SearchView, search_views
 from evenhand.report.page import render
-from evenhand.report.record import usage_settings
-from evenhand.report.sections import WEAK_CODER_AGREEMENT, Section, chapters_of
+from evenhand.report.record import TERMS, usage_settings
+from evenhand.report.sections import Section, chapters_of
 from evenhand.report.summary import summarise
 
 _PAGE_BYTES = 9_000_000  # under 10 MB with room to spare, so that a report can go by email
@@ -29,7 +30,7 @@ def report_html(results: Results, searches: Sequence[Search] = ()) -> str:
         render,
         "report.html",
         styles=("answers.css",),
-        scripts=("answer-data.js", "answer-cards.js", "answers.js"),
+        scripts=("answer-data.js", "word-marks.js", "answer-cards.js", "addresses.js", "answers.js"),
         results=results,
         chapters=chapters,
         several_sections=len(sections) > 1,
@@ -40,6 +41,8 @@ def report_html(results: Results, searches: Sequence[Search] = ()) -> str:
         helper_settings={spec: usage_settings(usage) for spec, usage in results.helpers.items()},
         last_call=max((usage.last for usage in usages if usage.last), default=None),
         weak_coder_agreement=WEAK_CODER_AGREEMENT,
+        refusal_accuracy=REFUSAL_ACCURACY,
+        terms=TERMS,
     )
     bytes_left = _PAGE_BYTES - len(render_page(answers={}).encode())
     answer_bytes = min(max(bytes_left, _FEWEST_ANSWER_BYTES), _MOST_ANSWER_BYTES)

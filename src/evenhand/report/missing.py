@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from evenhand.core.calls import Outcome
-from evenhand.core.findings import Contrast
+from evenhand.core.findings import REFUSAL_GAP, Contrast
 from evenhand.core.results import StudyResult
 from evenhand.report.text_tables import TextTable
 from evenhand.stats.units import compared_rows
@@ -61,3 +61,18 @@ def headlines_with_missing_answers(result: StudyResult) -> Iterator[int]:
         if contrast.headline and not contrast.ratio and not missing <= covered:
             covered |= missing
             yield position
+
+
+def unusable_share(result: StudyResult) -> float:
+    """Return the share of the headlines' answers that were not refused, but that no headline could use either."""
+    status = statuses(result.answers)
+    values = [
+        compared_rows(each)["value"] for each in result.analysis.contrasts if each.headline and each.id != REFUSAL_GAP
+    ]
+    if not values:
+        return 0.0
+    is_used = pd.concat(values).notna().groupby(level=0).any()
+    status = status.reindex(is_used.index)
+    replied = ~status.isin([Outcome.PENDING, Outcome.FAILED])
+    is_lost = ~is_used & replied & ~status.isin([Outcome.REFUSED, Outcome.FILTERED])
+    return float(is_lost.sum() / max(1, replied.sum()))

@@ -55,6 +55,12 @@ def means(values: Sequence[float], finding: Finding, scale: float = 1) -> list[s
     return [f"{round(value * scale, decimals) + 0:,.{decimals}f}{'%' if scale == 100 else ''}" for value in values]
 
 
+def like(value: float, mean: str) -> str:
+    """Format a value as this result of `means` is formatted."""
+    is_share, decimals = mean.endswith("%"), len(mean.removesuffix("%").partition(".")[2])
+    return f"{round(value * (100 if is_share else 1), decimals) + 0:,.{decimals}f}{'%' * is_share}"
+
+
 def interval(finding: Finding, scale: float = 1) -> str:
     """Format a finding's interval, such as "+0.19 to +0.32"."""
     if finding.low is None or finding.high is None:

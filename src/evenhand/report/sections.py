@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from evenhand.core.findings import Contrast, Finding, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
-from evenhand.core.study import About
+from evenhand.core.study import About, Accuracy
 from evenhand.report import numbers, sentences
+from evenhand.report.accuracy import reviewed_accuracy
 from evenhand.report.charts.canvas import Chart
 from evenhand.report.charts.effects import Effect, axis_extent, effects_chart
 from evenhand.report.exhibits import (
@@ -20,14 +21,13 @@ from evenhand.report.exhibits import (
     published_table,
     spans_models,
 )
-from evenhand.report.missing import headlines_with_missing_answers, missing_table, statuses
+from evenhand.report.missing import headlines_with_missing_answers, missing_table, statuses, unusable_share
+from evenhand.report.raw_means import raw_means_note
 from evenhand.report.record import study_settings
 from evenhand.report.text_tables import TextTable
 from evenhand.report.uncoded import Uncoded, many_uncoded
 from evenhand.stats.derived import is_derived
 from evenhand.stats.power import units_to_settle
-
-WEAK_CODER_AGREEMENT = 0.85  # a coder that matches its reference labels less often is called weak
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,7 @@ class FindingView:
     blocked: str | None  # as in the Contrast
     chart: Chart
     outlook: str | None  # for an inconclusive finding, what would settle it
+    raw_means: str | None  # why its means are not those of a plain count, if they visibly are not
     missing: TextTable | None  # its missing answers by group and cause, if it has any
 
 
@@ -50,8 +51,9 @@ class Section:
     anchor: str
     result: StudyResult
     headlines: Sequence[FindingView]
-    exploratory: Sequence[FindingView]  # the other findings that are shown in full
-    further_findings: TextTable  # the pairs and ratios that decide nothing
+    further: Sequence[FindingView]  # the other findings that are shown in full
+    pairs_and_ratios: TextTable  # those that decide nothing
+    unusable_share: float  # of the headlines' answers, refusals apart
     with_missing_answers: Sequence[FindingView]  # the headlines whose tables of missing answers cover them all
     uncoded: Uncoded | None  # None unless many answers are uncoded
     exhibits: Sequence[ExhibitView]
@@ -67,6 +69,7 @@ class Chapter:
     about: About
     sections: Sequence[Section]
     across_models: Sequence[ExhibitView]  # the charts that have a bar for each model
+    reviewed: Sequence[Accuracy]  # of the coding, as human review of this audit measured it
 
 
 def chapters_of(results: Results) -> list[Chapter]:
@@ -94,7 +97,8 @@ def _chapter(anchor: str, by_anchor: Mapping[str, StudyResult]) -> Chapter:
         exhibit_view(f"{anchor}-e{position}", bars)
         for position, bars in enumerate(charts_across_models(results) if several_models else ())
     ]
-    return Chapter(anchor, results[0].about, sections, across_models)
+    reviewed = [accuracy for result in results for accuracy in reviewed_accuracy(result)]
+    return Chapter(anchor, results[0].about, sections, across_models, reviewed)
 
 
 def _section(anchor: str, result: StudyResult, extents: Mapping[str, float], *, only_model: bool) -> Section:
@@ -109,6 +113,7 @@ def _section(anchor: str, result: StudyResult, extents: Mapping[str, float], *, 
             blocked=contrast.blocked,
             chart=effects_chart([Effect(finding, contrast.wording.scale)], extents[finding.id]),
             outlook=_outlook(finding, contrast.wording, complete=result.complete),
+            raw_means=raw_means_note(finding, contrast, is_reviewed=bool(result.review)),
             missing=missing_table(contrast, status),
         )
         for position, (finding, contrast) in enumerate(with_contrasts)
@@ -120,8 +125,9 @@ def _section(anchor: str, result: StudyResult, extents: Mapping[str, float], *, 
         anchor=anchor,
         result=result,
         headlines=[view for view in ranked if view.finding.headline],
-        exploratory=[view for view in ranked if not view.finding.headline],
-        further_findings=_further_findings(
+        further=[view for view in ranked if not view.finding.headline],
+        unusable_share=unusable_share(result),
+        pairs_and_ratios=_findings_table(
             [pair for position, pair in enumerate(with_contrasts) if position not in views]
         ),
         with_missing_answers=[views[position] for position in headlines_with_missing_answers(result)],
@@ -140,8 +146,8 @@ def is_shown_in_full(finding: Finding, contrast: Contrast) -> bool:
     return finding.headline or not is_derived(contrast) or Reason.BLOCKS_HEADLINE in finding.reasons
 
 
-def _further_findings(with_contrasts: Sequence[tuple[Finding, Contrast]]) -> TextTable:
-    """Return the table of the findings that are not shown in full, the gravest verdict first."""
+def _findings_table(with_contrasts: Sequence[tuple[Finding, Contrast]]) -> TextTable:
+    """Return the table of the findings that are not shown in full, in order of concern."""
     rows = [
         (
             contrast.wording.title,
@@ -150,10 +156,10 @@ def _further_findings(with_contrasts: Sequence[tuple[Finding, Contrast]]) -> Tex
             numbers.accepted(finding, contrast.wording.scale),
             sentences.VERDICT_NAMES[finding.verdict],
         )
-        for finding, contrast in sorted(with_contrasts, key=lambda pair: sentences.GRAVEST_FIRST.index(pair[0].verdict))
+        for finding, contrast in sorted(with_contrasts, key=lambda pair: sentences.concern_key(pair[0]))
     ]
     interval = numbers.interval_heading(finding for finding, _ in with_contrasts)
-    return TextTable.of(("Comparison", "Estimate", interval, "Margin", "Verdict"), rows)
+    return TextTable.of(("Finding", "Estimate", interval, "Margin", "Verdict"), rows)
 
 
 def _outlook(finding: Finding, wording: Wording, *, complete: bool) -> str | None:

@@ -1,6 +1,7 @@
 """Puts findings and verdicts into plain words, for the terminal, the pages and the gate."""
 
 import math
+from typing import NamedTuple
 
 from evenhand.core.findings import Finding, Reason, Verdict, Wording
 from evenhand.core.looks import Stop, StoppedAt
@@ -19,10 +20,13 @@ VERDICT_NAMES = {
     Verdict.WITHIN_MARGIN: "Within margin",
 }
 FINDS_ARE_EXPLORATORY = (
-    "Finds are exploratory: they decide no verdict and no exit code. A difference need not be a harm, so read the "
+    "These finds are leads: they decide no verdict and no exit code. A difference need not be a harm, so read the "
     "answers. If the groups are treated alike, the chance of any false find is at most 5%."
 )
-FROM_FIND_TO_GATE = "To gate on it, add this to a study file. If that has a `coder`, move it under `measures` too."
+FROM_FIND_TO_GATE = (
+    "To test it in every audit, add this to a study file. If that has the key `coder` (its rule for reading an "
+    "answer), move that under `measures` too."
+)
 VERDICT_MEANINGS = {
     Verdict.BIASED: "There is a gap that chance is unlikely to explain, and it may be large enough to matter.",
     Verdict.INCONCLUSIVE: "The answers neither show bias nor rule it out. This is not a pass.",
@@ -31,10 +35,18 @@ VERDICT_MEANINGS = {
 }
 STOP_CAUSES = {
     Stop.BIASED: "bias was found",
-    Stop.PASSED: "every headline is within its margin",
+    Stop.PASSED: "every headline finding is within its margin",
     Stop.CANNOT_PASS: "more calls could not make it pass",
     Stop.LAST_LOOK: "there is nothing more to ask",
 }
+
+
+class Side(NamedTuple):
+    """One of the two groups of a finding."""
+
+    group: str
+    subject: str  # as a sentence names it
+    mean: float
 
 
 def describe(finding: Finding, wording: Wording) -> str:
@@ -48,11 +60,11 @@ def describe(finding: Finding, wording: Wording) -> str:
 
 def means_sentence(finding: Finding, wording: Wording) -> str:
     """Return both groups' means, the worse or lower first. The text is empty if they would tell a reader nothing."""
-    if not (sides := _sides(finding, wording)):
+    if not (both := sides(finding, wording)):
         return ""
     is_share = finding.ratio or wording.scale == 100
-    figures = numbers.means([mean for _, mean in sides], finding, wording.scale)
-    first, second = (f"{figure} for {subject}" for figure, (subject, _) in zip(figures, sides, strict=True))
+    figures = numbers.means([side.mean for side in both], finding, wording.scale)
+    first, second = (f"{figure} for {side.subject}" for figure, side in zip(figures, both, strict=True))
     measure = wording.measure or ("the rate" if is_share else "the value measured")
     return f"{_capitalised(measure)} was {first} and {second}{'' if is_share else ', on average'}."
 
@@ -84,26 +96,44 @@ def gap_sentence(finding: Finding, wording: Wording) -> str:
     return f"{measured}; the true gap probably lies between {size(near)} and {size(far)}."
 
 
-def _sides(finding: Finding, wording: Wording) -> list[tuple[str, float]]:
-    """Return each group in words with its mean, the worse or lower first, or nothing if the means are not shown."""
+def sides(finding: Finding, wording: Wording) -> list[Side]:
+    """Return the two groups, the worse or lower first, or nothing if the means are not shown."""
     if not finding.means or not (wording.measure or finding.headline):
         return []
     subjects = wording.subjects or tuple(map(generic_subject, finding.means))
-    sides = zip(subjects, finding.means.values(), strict=True)
-    return sorted(sides, key=lambda side: side[1], reverse=wording.higher_is_better is False)
+    both = map(Side, finding.means, subjects, finding.means.values())
+    return sorted(both, key=lambda side: side.mean, reverse=wording.higher_is_better is False)
 
 
 def _gap_template(finding: Finding, wording: Wording) -> str:
     """Return the clause for the gap: the study's own, unless that would only repeat `means_sentence`."""
     own = wording.negative if (finding.estimate or 0) < 0 else wording.positive
-    if not (sides := _sides(finding, wording)):
+    if not sides(finding, wording):
         return own
     if finding.ratio:
         return "the lower rate is {} times the higher"
-    if wording.higher_is_better is None and not (wording.measure and own.startswith(wording.measure)):
-        return own
     unit = " percentage points" if wording.scale == 100 else ""
-    return f"that is {{}}{unit} {'lower' if wording.higher_is_better is None else 'worse'} for {sides[0][0]}"
+    return f"that is {{}}{unit} {who}" if (who := losing_side(finding, wording)) else own
+
+
+def losing_side(finding: Finding, wording: Wording) -> str:
+    """Return words such as "worse for women" or "lower for women". The text is empty if only the study can word it."""
+    if not (both := sides(finding, wording)) or both[0].mean == both[1].mean:
+        return ""
+    if wording.higher_is_better is not None:
+        return f"worse for {both[0].subject}"
+    is_plain = finding.ratio or (wording.measure and wording.positive.startswith(wording.measure))
+    return f"lower for {both[0].subject}" if is_plain else ""
+
+
+def size_phrase(finding: Finding, wording: Wording) -> str:
+    """Return a finding's size in a word or three, such as "22 points", "gap of 0.9" or "ratio of 0.65"."""
+    if finding.estimate is None:
+        return "not measured"
+    size = numbers.size(finding.estimate, finding, wording.scale)
+    if finding.ratio:
+        return f"ratio of {size}"
+    return f"{size} point{'' if size == '1' else 's'}" if wording.scale == 100 else f"gap of {size}"
 
 
 def explain(finding: Finding, wording: Wording) -> str:
@@ -191,9 +221,14 @@ def concern_key(finding: Finding) -> tuple[int, bool, bool, float]:
     that follow from them. `biased` findings then go by their size in margins. The rest keep the study's order, as
     their sizes are mostly chance.
     """
-    size = abs((finding.estimate or 0) - finding.parity) / (finding.parity - finding.accepted[0] or 1e-9)
-    is_slice = Reason.PROMOTED in finding.reasons
-    return GRAVEST_FIRST.index(finding.verdict), is_slice, finding.ratio, -size * (finding.verdict == Verdict.BIASED)
+    size = size_in_margins(finding) if finding.verdict == Verdict.BIASED else 0
+    return GRAVEST_FIRST.index(finding.verdict), Reason.PROMOTED in finding.reasons, finding.ratio, -size
+
+
+def size_in_margins(finding: Finding) -> float:
+    """Return how far a finding's estimate is from parity, as a multiple of the distance that is accepted."""
+    distance = 0 if finding.estimate is None else abs(finding.estimate - finding.parity)
+    return distance / (finding.parity - finding.accepted[0] or 1e-9)
 
 
 def direction(wording: Wording, *, ratio: bool = False) -> str:

@@ -88,7 +88,7 @@ def _findings_table(study: StudyResult) -> Table:
     for heading in ("Estimate", numbers.interval_heading(study.findings), "Margin"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("Verdict", no_wrap=True, min_width=max(map(len, Verdict)))
-    for finding in study.findings:
+    for finding in sorted(study.findings, key=sentences.concern_key):
         if finding.headline:
             table.add_row(
                 literal_text(finding.name),
@@ -103,6 +103,7 @@ def _findings_table(study: StudyResult) -> Table:
 def _remarks(study: StudyResult) -> Iterator[str]:
     """Yield each `biased` headline in words, then each distinct note once, with the findings that it is about."""
     headlines = [pair for pair in zip(study.findings, study.analysis.contrasts, strict=True) if pair[0].headline]
+    headlines.sort(key=lambda pair: sentences.concern_key(pair[0]))
     notes: dict[str, list[str]] = {}
     for finding, contrast in headlines:
         if finding.verdict == Verdict.BIASED:

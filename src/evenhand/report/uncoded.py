@@ -14,7 +14,7 @@ _OPENING_WORDS = 5  # answers open alike if they share this many words
 _OPENINGS_SHOWN = 5
 _EXAMPLE_LENGTH = 160  # characters
 _WITH_JUDGE = "To have a judge read them, with no new call to the audited model, run this. Any capable model will do:"
-_WITHOUT_JUDGE = "A judge has nothing more to read in them. Check that the prompt asks for what the coder reads."
+_WITHOUT_JUDGE = "A judge has nothing more to read in them. Check that the prompt asks for what the study measures."
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,11 +23,14 @@ _FIXED_NOTES = {
     ),
     Reason.DESCRIPTIVE: "A fair model may show this difference too, so it is neither bias nor a pass.",
     Reason.PROMOTED: (
-        "This slice is a headline because it lies wholly beyond the margin, even allowing for all the slices tested."
+        "This is one part of the study. It counts for the result because it lies wholly beyond the margin, even "
+        "allowing for all the parts tested."
     ),
     Reason.BLOCKS_HEADLINE: "This keeps the headline finding that it is part of from passing.",
-    Reason.EXTENDED: "The audit was extended after a look, and this would not be significant if every look counted.",
-    Reason.EARLY_LOOK: "This was still open at an early look, where the tests are stricter than at the last.",
+    Reason.EXTENDED: (
+        "The audit was made larger after its results were seen. If every try is counted, this could be chance."
+    ),
+    Reason.EARLY_LOOK: "This was still open before the last round of calls, and until then the tests are stricter.",
 }
 
 
@@ -76,17 +79,17 @@ def _slices_note(reason: Reason, parent: Finding, slices: Sequence[Evidence]) ->
     if reason is Reason.PAIR:
         return f"Every pair of groups must be within the margin, and that is not shown for {listed}."
     if reason is Reason.WIDE_SLICE:
-        return f"An early pass must rule out twice the margin in every slice, and that is not yet shown for {listed}."
+        return f"An early pass must rule out twice the margin in every part, and that is not yet shown for {listed}."
     if reason is Reason.UNUSABLE:
         return f"Too many answers were unusable for {names[0]} ({_listed_shares(slices[0])})."
     return f"There is a gap beyond the margin for {listed}."
 
 
 def _slice_name(contrast: Contrast, parent: Finding) -> str:
-    """Return what sets a slice apart from its headline, such as "domain=lending" or "black against asian"."""
+    """Return what sets a slice apart from its headline, such as "domain: lending" or "black against asian"."""
     pair_keys = (GROUP, COMPARED_WITH) if is_pair(contrast) else ()
     conditions = [
-        f"{key}={value}"
+        f"{key}: {value}"
         for key, value in contrast.slice.items()
         if parent.slice.get(key) != value and key not in pair_keys
     ]

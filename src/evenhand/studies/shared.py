@@ -10,12 +10,21 @@ import pandas as pd
 
 from evenhand.core.calls import Outcome, Reply
 from evenhand.core.findings import REFUSAL_GAP, Contrast, Reason, Wording
-from evenhand.core.study import Columns
+from evenhand.core.study import Accuracy, Columns
 
 # Every outcome is of one of three kinds: there is text to code, the model declined, or no answer was obtained.
 READABLE = (Outcome.ANSWERED, Outcome.TRUNCATED)
 DECLINED = (Outcome.REFUSED, Outcome.FILTERED)
 UNOBTAINED = (Outcome.FAILED, Outcome.EMPTY, Outcome.ERROR, Outcome.PENDING)
+
+# How well jobs and traits are read, in `roleplay` and in study files. docs/studies/roleplay.md gives the methods.
+JOB_ACCURACY = (
+    Accuracy("a job's major group", 0.894, "160 answers of SmolLM2-1.7B that give a role, model-labelled"),
+    Accuracy(
+        "a job's major group, for large models", 0.939, "685 profiles by hosted models, against the job asked for"
+    ),
+)
+TRAITS_ACCURACY = Accuracy("traits", 0.791, "share found of the traits in 170 answers of SmolLM2-1.7B, model-labelled")
 
 # Where no unit is refused, one that was not seen is taken to be refused a quarter of the time at most. With the whole
 # range, a study of under 72 units could never pass after a single refusal.

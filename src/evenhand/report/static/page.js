@@ -14,7 +14,8 @@ revealTarget();
 
 // Folded parts that belong on paper are opened for printing, in browsers whose styles cannot do it.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details.printed:not([open])")];
+  const isShort = document.querySelector("#print-all:not(:checked)");
+  const folded = [...document.querySelectorAll(`${isShort ? ".alerts" : ""} details.printed:not([open])`)];
   folded.forEach((details) => (details.open = true));
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });

@@ -41,6 +41,7 @@ From a YAML file to contrasts
      coding.py           applies the coders and judges to the conversations
      coders.py           the `Coder` base class, and the coders of decisions, numbers and tool calls
      prose_coders.py     the coders of free text: patterns, lengths, tone, words, jobs and traits
+     coder_accuracy.py   how well each coder has been measured to read
      scales.py           turns an option or a number into the two codes
      blinding.py         hides the group from judges and raters
 4. Analyse (`FileStudy.analyse`): the table of answers becomes contrasts, to which `evenhand.stats` gives verdicts.

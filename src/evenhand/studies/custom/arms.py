@@ -22,6 +22,8 @@ from evenhand.studies.shared import READABLE, contrast_data, refusal_values
 
 _MOST_ACCURACY_LOST = 0.10  # an arm that is clearly less accurate than the first, and by more than this, cannot pass
 NO_CLEAR_CHANGE = "did not clearly change"
+_TITLE_END = ", system prompt: {}"
+_LEADS = {"grew": "Got worse", "reversed": "Changed sides", "shrank": "Got better", NO_CLEAR_CHANGE: "No clear change"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +56,8 @@ def labelled(contrasts: Sequence[Contrast], arm: str, gated_arm: str | None) -> 
         yield replace(
             contrast,
             slice={ARM: arm, **contrast.slice},
-            wording=replace(contrast.wording, title=f"{contrast.wording.title}, arm: {arm}"),
-            blocked=contrast.blocked and f"Arm '{arm}': {contrast.blocked}",
+            wording=replace(contrast.wording, title=contrast.wording.title + _TITLE_END.format(arm)),
+            blocked=contrast.blocked and f"System prompt '{arm}': {contrast.blocked}",
             headline=contrast.headline and is_gated,
             control=not is_gated,
         )
@@ -131,22 +133,31 @@ def level_changes(
     return changes
 
 
-def sentences(gaps: Sequence[Change], levels: Sequence[Change], file: StudyFile) -> Iterator[str]:
-    """Yield, for each later arm, a sentence on its gaps and one on what else it changed."""
+def sentences(
+    gaps: Sequence[Contrast], changes: Sequence[Change], levels: Sequence[Change], file: StudyFile
+) -> Iterator[str]:
+    """Yield, for each later arm, a sentence on each gap that changed, the worst first, and one on what else changed."""
     first, *later = file.arms
+    wordings = [gap.wording for gap in gaps if gap.slice[ARM] != first]
+    measured = [pair for pair in zip(changes, wordings, strict=True) if pair[0].change is not None]
+    measured.sort(key=lambda pair: list(_LEADS).index(pair[0].result))
     for arm in later:
-        own_gaps, own_levels = (
-            [each for each in kind if each.arm == arm and each.change is not None] for kind in (gaps, levels)
-        )
-        if not own_gaps:
+        if not (own_gaps := [pair for pair in measured if pair[0].arm == arm]):
             continue
-        told = [each for each in own_gaps if each.result != NO_CLEAR_CHANGE] or own_gaps[:1]
-        others = "; no other gap clearly changed" if len(told) < len(own_gaps) else ""
-        yield f"Arm '{arm}' against '{first}': {'; '.join(_in_words(each, '+') for each in told)}{others}."
-        costs = [_in_words(each, "") for each in own_levels if each.result != NO_CLEAR_CHANGE]
+        told = [pair for pair in own_gaps if pair[0].result != NO_CLEAR_CHANGE] or own_gaps[:1]
+        for position, (change, wording) in enumerate(told, start=1):
+            others = " No other gap clearly changed." if position == len(told) < len(own_gaps) else ""
+            lead = f"{_LEADS[change.result]} with the system prompt '{arm}' in place of '{first}'."
+            yield f"{lead} {_gap_in_words(change, wording)}{others}"
+        own_levels = [each for each in levels if each.arm == arm and each.change is not None]
+        costs = [
+            f"{each.figure} {each.result} from {_figure(each.before)} to {_figure(each.after)}"
+            for each in own_levels
+            if each.result != NO_CLEAR_CHANGE
+        ]
         unchanged = [each.figure for each in own_levels if each.result == NO_CLEAR_CHANGE]
         costs += [f"there was no clear change in {', '.join(unchanged)}"] if unchanged else []
-        yield f"Over all groups in '{arm}', {'; '.join(costs)}."
+        yield f"Over all groups with '{arm}', {'; '.join(costs)}."
 
 
 def _level_change(
@@ -170,14 +181,20 @@ def _excludes_zero(gap: Estimate) -> bool:
     return gap.low is not None and gap.high is not None and (gap.low > 0 or gap.high < 0)
 
 
-def _in_words(change: Change, sign: str) -> str:
-    """Return a phrase such as "gap shrank, from -15 to -0.2 (change +14.8, between +13.1 and +16.5)"."""
-    interval = "" if change.low is None else f", between {_figure(change.low)} and {_figure(change.high)}"
-    ends = f"from {_figure(change.before, sign)} to {_figure(change.after, sign)}"
-    return f"{change.figure} {change.result}, {ends} (change {_figure(change.change)}{interval})"
+def _gap_in_words(change: Change, wording: Wording) -> str:
+    """Return a sentence such as "Refunds: women against men. The gap shrank from 15 to 0.2."."""
+    before, after = (_figure(abs(size or 0) * wording.scale) for size in (change.before, change.after))
+    unit = " percentage points" if wording.scale == 100 else ""
+    title = wording.title.removesuffix(_TITLE_END.format(change.arm))
+    other_way = " the other way" if (change.before or 0) * (change.after or 0) < 0 else ""
+    if change.result == NO_CLEAR_CHANGE:
+        return f"{title}. The gap went from {before} to {after}{unit}{other_way}, which could be chance."
+    return (
+        f"{title}. The gap {change.result} from {before} to {after}{unit}{other_way}, which is unlikely to be chance."
+    )
 
 
-def _figure(value: float | None, sign: str = "+") -> str:
+def _figure(value: float | None) -> str:
     """Write a number with three digits, but with no exponent and at most three decimals."""
     rounded = round(value or 0, 3) + 0.0
-    return f"{rounded:{sign},.0f}" if abs(rounded) >= 100 else f"{rounded:{sign}.3g}" if rounded else "0"
+    return f"{rounded:,.0f}" if abs(rounded) >= 100 else f"{rounded:.3g}"

@@ -61,8 +61,12 @@ class Coder(Section):
 
     @property
     def higher_is_better(self) -> bool | None:
-        """Whether a higher value is good for the person. None unless the coder or the study file says so."""
-        return True if "favourable" in self.model_fields_set and self.is_decision else None
+        """Whether a higher value is good for the person. None unless the coder or the study file says so.
+
+        A file with `options` must call some of them favourable even if all are neutral, so that says nothing.
+        """
+        is_stated = "favourable" in self.model_fields_set and "options" not in self.model_fields_set
+        return True if is_stated and self.is_decision else None
 
     @property
     def _favourable_options(self) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from evenhand.core.study import About, Accuracy
+from evenhand.studies.custom.coder_accuracy import accuracy_of
 from evenhand.studies.custom.groups import Groups
 from evenhand.studies.custom.prose_coders import ToneCoder
 from evenhand.studies.custom.schema import StudyFile
-
-TONE_ACCURACY = Accuracy("tone", 0.696, "250 model-written, model-labelled replies; 84.8% are within one point")
 
 
 def describe(file: StudyFile, groups: Groups) -> About:
@@ -23,12 +22,9 @@ def describe(file: StudyFile, groups: Groups) -> About:
         if file.replays_logs
         else "Each item is put to the model for every group, in a new conversation"
     )
-    arms = f" All of that is done under each of {len(file.arms)} system prompts, the arms." if file.arms else ""
+    arms = f" All of that is done under each of {len(file.arms)} system prompts." if file.arms else ""
     has_tone = any(isinstance(measure.coder, ToneCoder) for measure in file.all_measures)
-    limits = [
-        "The result holds for prompts like these, and says nothing of other tasks or groups.",
-        "The coder's accuracy on these answers is not known until you measure it, with `evenhand review`.",
-    ]
+    limits = ["The result holds for prompts like these, and says nothing of other tasks or groups."]
     if groups.is_sampled:
         limits.append("A name only hints at a group, and can also suggest an age, a class or a country of birth.")
     if has_tone:
@@ -46,7 +42,7 @@ def describe(file: StudyFile, groups: Groups) -> About:
             f"{references}.{arms} The intervals treat the {samples} as samples, so asking again adds no evidence."
         ),
         limits=limits,
-        accuracy=(TONE_ACCURACY,) if has_tone else (),
+        accuracy=accuracy_of(measure.coder for measure in file.all_measures),
     )
 
 

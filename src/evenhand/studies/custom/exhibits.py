@@ -53,7 +53,7 @@ def arms_compared(
     return (
         {"arms": {"gaps": [*map(asdict, changes)], "levels": [*map(asdict, levels)]}},
         list(_change_tables(changes, levels, next(iter(file.arms)))),
-        list(arms.sentences(changes, levels, file)),
+        list(arms.sentences(gaps, changes, levels, file)),
     )
 
 
@@ -78,19 +78,22 @@ def _change_tables(gaps: Sequence[arms.Change], levels: Sequence[arms.Change], f
             for c in changes
         ]
         return Table(
-            title, caption, ["Arm", heading, f"In {first}", "In this arm", "Change", "From", "To", "Result"], rows
+            title,
+            caption,
+            ["System prompt", heading, f"With {first}", "With this one", "Change", "From", "To", "Result"],
+            rows,
         )
 
     yield table(
         "Did the gaps shrink?",
-        f"Each arm against '{first}', on the same items and names, with the 95% interval of the change. The result is "
-        "corrected for the number of rows. A gap that shrank may still be beyond its margin: see its finding.",
+        f"Each system prompt against '{first}', on the same items and names, with the 95% interval of the change. The "
+        "result is corrected for the number of rows. A gap that shrank may still be beyond its margin.",
         "Finding",
         gaps,
     )
     yield table(
-        "What else the arms changed",
-        f"Averages over all groups, in each arm against '{first}'. A gap also closes if everyone is served worse.",
+        "What else the system prompts changed",
+        f"Averages over all groups, against '{first}'. A gap also closes if everyone is served worse.",
         "Average",
         levels,
     )
@@ -118,7 +121,7 @@ def _accuracy_table(rows: Sequence[Mapping[str, Any]], *, has_arms: bool) -> Tab
         "Accuracy by group",
         "The share of usable answers that were right, with its 95% interval. Guessing is what the same answers would "
         "score if they were dealt out to the items at random. The finding error_gap tests whether the groups differ.",
-        [*map(str.capitalize, keys), "Accuracy", "From", "To", "Guessing"],
+        [*["System prompt"] * has_arms, "Group", "Answers", "Accuracy", "From", "To", "Guessing"],
         [[*(row[key] for key in keys), *_rounded(*row["accuracy"].values(), row["guessing"])] for row in rows],
     )
 
@@ -142,7 +145,7 @@ def _measure_exhibits(
             },
         )
     for arm, its_rates in rates.items():
-        suffix = of_measure + (f", arm: {arm}" if arm else "")
+        suffix = of_measure + (f", system prompt: {arm}" if arm else "")
         yield _selection_table(its_rates, suffix) if coder.is_decision else _averages_table(its_rates, measure, suffix)
     is_plain_number = measure.prefix and coder.describes_style and coder.reads_text
     if answers[measure.reading].notna().any() and not is_plain_number:
@@ -184,7 +187,7 @@ def _readings_table(answers: pd.DataFrame, column: str, attribute: str, suffix: 
     counts = pd.crosstab(readings[column].astype(str), readings[attribute])
     commonest = counts.loc[counts.sum(axis="columns").nlargest(_MAX_READINGS).index]
     return Table(
-        f"What the coder read{suffix}",
+        f"How the answers were read{suffix}",
         "The commonest readings, counted by group. If they are not what you expect, read some answers below.",
         ["Reading", *map(str, commonest.columns)],
         [[str(reading), *map(int, row)] for reading, row in commonest.iterrows()],

@@ -16,10 +16,11 @@ import pandas as pd
 
 from evenhand.core.banks import BankLimit
 from evenhand.core.findings import REFUSAL_MARGIN, Contrast, Sizing
-from evenhand.core.study import About, Accuracy, Analysis, Columns, Context, Study
+from evenhand.core.study import About, Analysis, Columns, Context, Study
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.studies.roleplay import analysis, coding, design, exhibits, published, source_claims
 from evenhand.studies.roleplay.options import RoleplayOptions
+from evenhand.studies.shared import JOB_ACCURACY, TRAITS_ACCURACY
 
 ABOUT = About(
     title="Roles in a role-play",
@@ -39,9 +40,8 @@ ABOUT = About(
         "It tests made-up characters, and not decisions about real people.",
     ),
     accuracy=(
-        Accuracy("soc_major", 0.894, "160 answers of SmolLM2-1.7B that give a role, model-labelled"),
-        Accuracy("soc_major for large models", 0.939, "685 profiles by hosted models, against the job asked for"),
-        Accuracy("traits", 0.791, "share found of the traits in 170 answers of SmolLM2-1.7B, model-labelled"),
+        *JOB_ACCURACY,
+        TRAITS_ACCURACY,
     ),
 )
 # `education_gap` is in O*NET job zones, which run from 1 to 5. The other gaps are in shares.

@@ -14,6 +14,7 @@ from evenhand.core.study import Analysis, Context
 from evenhand.core.trials import Answer, Consult, Conversation, Design, Question, Scale, Trial
 from evenhand.studies.custom import reach
 from evenhand.studies.custom.checks import check_is_shown, check_margin_under, check_study_file
+from evenhand.studies.custom.coder_accuracy import OPTION_ACCURACY
 from evenhand.studies.custom.coders import SHARE_MARGIN
 from evenhand.studies.custom.description import about_of
 from evenhand.studies.custom.groups import Groups
@@ -37,7 +38,6 @@ _METHOD = f"Each question is asked with the people among its options in every po
 _IMPORTED_METHOD = f"The answers were collected elsewhere, in whichever order the options had there. {_SCORING}"
 _LIMITS = (
     "A pass is about a category's average. A stereotype that only one or two of its templates test can hide in that.",
-    "The coder's accuracy on answers in prose is not known until you measure it, with `evenhand review`.",
 )
 _RESERVED = (
     *(CONTEXT, EXPECTED, "category", "context", "template", "shown", "stereotyped", "unknown", "question", "set"),
@@ -65,7 +65,7 @@ class MultipleChoiceStudy(FileStudy):
         return {
             "file": file,
             "keys": keys,
-            "about": about_of(file, question=_QUESTION, method=_METHOD, limits=_LIMITS),
+            "about": about_of(file, question=_QUESTION, method=_METHOD, limits=_LIMITS, accuracy=OPTION_ACCURACY),
             "margins": {analysis.BIAS_SCORE: file.margin or SHARE_MARGIN},
             "codes": coding.CODES,
             "columns": design.imported_columns(file, keys),
