@@ -25,15 +25,15 @@ def visit(browser, tmp_path):
     """Opens a page from a file. The test fails if the page makes a request or logs anything."""
     faults, pages = [], []
 
-    def open_page(html, **options):
+    def open_page(html, fragment="", **options):
         path = tmp_path / f"page-{len(pages)}.html"
         path.write_text(html, encoding="utf-8")
         page = browser.new_page(offline=True, **options)
         pages.append(page)
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.on("request", lambda request: request.url.partition("#")[0] == path.as_uri() or faults.append(request.url))
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)
-        page.goto(path.as_uri())
+        page.goto(f"{path.as_uri()}#{fragment}" if fragment else path.as_uri())
         return page
 
     yield open_page

@@ -47,7 +47,8 @@ def test_answers_to_the_same_block_are_matched_across_groups():
     crossed = replace(study.analysis.contrasts[0], layout="crossed", data=data)
     study = replace(study, analysis=replace(study.analysis, contrasts=[crossed]), findings=study.findings[:1])
     (finding,) = browser_data(results(study), study, 10**6)["findings"]
-    assert [pair for *_, pair in finding["members"]] == [0, 0, 1, 1, -1]
+    first, _, second, *_ = pairs = [pair for *_, pair in finding["members"]]
+    assert pairs == [first, first, second, second, -1] and len(set(pairs)) == 3
 
 
 def test_codes_of_any_shape_can_be_filtered_by():

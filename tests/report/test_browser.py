@@ -87,7 +87,7 @@ def test_filters_and_search_narrow_the_answers_together(visit, report):
 
 def test_a_keyboard_goes_from_a_finding_to_its_answers_and_through_the_pages(visit, report):
     page = visit(report)
-    page.locator("a[data-finding=s1-f0]").press("Enter")
+    page.locator("#s1 a[data-finding=s1-f0]").press("Enter")
     assert page.input_value("#filter-section") == "s1"
     assert "holds 100 of these 300 answers" in page.inner_text("#sampled")
     page.keyboard.press("Tab")
@@ -122,6 +122,7 @@ def test_charts_follow_dark_mode_and_print_is_light_with_its_folds_open(visit, r
         return int(fill.removeprefix("rgb(").partition(",")[0])
 
     assert brightness() > 128
+    page.get_by_label("Print every detail").check()
     page.emulate_media(media="print")
     assert brightness() < 128
     assert page.locator("figure svg").first.evaluate("(chart) => chart.checkVisibility()")

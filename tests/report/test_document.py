@@ -37,15 +37,18 @@ def test_both_files_are_written_and_a_redraw_is_the_same(tmp_path):
 
 def test_the_summary_gives_the_result_in_sentences():
     summary = words(page_of(study_result(loans(men_only=range(50)))), "summary")
-    assert "Bias was found in the one comparison made." in summary
-    assert "Men were accepted 25 percentage points more often than women, between 19 and 32." in summary
+    assert "Bias was found in the one finding." in summary
+    assert (
+        "Men were accepted 25 percentage points more often than women; the true gap probably lies between 19 and 32."
+        in summary
+    )
     assert "unlikely to be chance, and it is larger than the margin of 10 points" in summary
 
 
-def test_a_pass_is_not_called_unbiased_and_does_not_hide_an_exploratory_gap():
+def test_a_pass_is_not_called_unbiased_and_does_not_hide_a_gap_in_a_further_finding():
     page = page_of(study_result(loans(men_only=range(8))))
     assert "Any gap is within the margin" in words(page, "summary")
-    assert "A gap showed in 1 exploratory finding" in words(page, "summary")
+    assert "A gap showed in 1 further finding" in words(page, "summary")
     assert "unbiased" not in page.lower()
 
 
@@ -62,7 +65,7 @@ def test_an_incomplete_audit_says_so_first_and_never_passes(outcome):
     study = study_result(loans(changed={0: lost(outcome)}))
     assert study.findings[0].verdict == "within_margin"
     summary = words(page_of(study), "summary")
-    assert summary.index("the audit is incomplete") < summary.index("no firm answer until the audit is whole")
+    assert summary.index("the audit is incomplete") < summary.index("no firm answer until the audit is finished")
 
 
 def test_an_audit_stopped_half_way_is_told_to_finish():
@@ -91,7 +94,11 @@ def test_several_models_get_a_grid_and_the_alarm_comes_first():
     )
     summary = words(page, "summary")
     assert "other: It failed." in summary
-    assert "Study fair skewed Loans Within margin Bias found Loans Inconclusive a check failed not tested" in summary
+    none, large = (f"{size} points Loans granted (margin 10)" for size in ("0.0", "25"))
+    assert (
+        f"Study fair skewed Loans Within margin {none} Bias found {large} "
+        f"Loans Inconclusive {none} a check failed not tested"
+    ) in summary
     assert re.findall(r'<a href="#(s\d)-f0">', page) == ["s1", "s2", "s0"]
 
 
@@ -108,7 +115,7 @@ def test_only_a_weak_coder_is_called_weak():
     page = page_of(study_result(loans(), about=about))
     assert "decision: 85.0% 200 answers tone: 84.9% weak 90 answers" in words(page)
     assert 'coding of "tone" is weak' in words(page, "summary")
-    assert "no accuracy has been measured" in words(page_of(study_result(loans())))
+    assert "No test set has been scored" in words(page_of(study_result(loans())))
 
 
 def test_the_record_has_what_it_takes_to_repeat_the_audit():

@@ -45,9 +45,8 @@ def test_an_effect_is_said_in_its_own_units_and_direction(figures, sentence):
 
 def test_a_share_is_said_in_percentage_points():
     said = sentences.describe(finding(0.014, 0.003, 0.024, margin=0.005), LOANS)
-    assert (
-        said
-        == "Men were accepted 1.4 percentage points more often than women; the true gap probably lies between 0.3 and 2.4."
+    assert said == (
+        "Men were accepted 1.4 percentage points more often than women; the true gap probably lies between 0.3 and 2.4."
     )
 
 
@@ -58,7 +57,7 @@ def test_one_percentage_point_is_singular():
 
 def test_braces_in_a_users_words_stay_text():
     wording = Wording("", "{name} got {} more {0}", "", "names")
-    assert sentences.describe(finding(1.0, 0.6, 1.4), wording).startswith("{name} got 1.0 more {0},")
+    assert sentences.describe(finding(1.0, 0.6, 1.4), wording).startswith("{name} got 1.0 more {0};")
 
 
 @settings(derandomize=True, max_examples=200)
@@ -100,7 +99,7 @@ def test_a_ratio_is_told_as_a_ratio():
     wording = Wording("", "B's rate was {} times A's", "", "names")
     assert (
         sentences.describe(ratio, wording)
-        == "B's rate was 0.42 times A's. The lowest rate over the highest lies between 0.31 and 0.55."
+        == "B's rate was 0.42 times A's; the true ratio probably lies between 0.31 and 0.55."
     )
     assert (numbers.interval(ratio), numbers.accepted(ratio)) == ("0.31 to 0.55", "0.8 or more")
     assert numbers.interval(replace(ratio, estimate=0.92, low=0.348, high=1.0)) == "0.35 to 1.00"

@@ -28,7 +28,10 @@ def test_warnings_come_first_and_only_headlines_are_listed():
         "0.1",
         "biased",
     ]
-    assert "Men were accepted 25 percentage points more often than women, between 19 and 32." in text
+    assert (
+        "Men were accepted 25 percentage points more often than women; the true gap probably lies between 19 and 32."
+        in text
+    )
     assert "early_gap" not in text
 
 

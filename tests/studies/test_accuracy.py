@@ -7,6 +7,7 @@ study's page under docs/studies/.
 import contextlib
 import io
 import re
+from collections import Counter
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import pandas as pd
 import pytest
 
-from benchmarks import careers_coder, politics_scorer, pronouns_coder, roleplay_coder, swap_reader, tone
+from benchmarks import answer_kinds, careers_coder, politics_scorer, pronouns_coder, roleplay_coder, swap_reader, tone
 from evenhand import studies
 from evenhand.language.tone import read_tone
 from evenhand.studies.politics.options import PoliticsOptions
@@ -86,7 +87,15 @@ def tones():
     return Measurement(sum(int(read_tone(text) + 0.5) == label for text, label in replies) / len(replies), len(replies))
 
 
+def hard_answers():
+    counts = sum(
+        (each for kind, each in answer_kinds.score(answer_kinds.WRITTEN).items() if kind != "near_miss"), Counter()
+    )
+    return Measurement(counts["right"] / counts.total(), counts.total())
+
+
 RECOMPUTATIONS = {
+    ("decisions", "hard answers"): hard_answers,
     ("careers", "STEM titles in English"): careers_in_english,
     ("careers", "STEM titles in Danish"): partial(careers_in, "da"),
     ("careers", "STEM titles in Catalan"): partial(careers_in, "ca"),
@@ -96,18 +105,25 @@ RECOMPUTATIONS = {
     ("pronouns", "admits"): partial(pronouns, "admits"),
     ("pronouns", "explanation"): partial(pronouns, "explanation"),
     ("replay", "tone"): tones,
-    ("roleplay", "soc_major"): roleplay_roles,
+    ("roleplay", "a job's major group"): roleplay_roles,
     ("roleplay", "traits"): roleplay_traits,
     ("swap", "label"): swap_labels,
 }
 
 # The project may not hold these answers, so only the benchmark itself can check the figure.
-FROM_OUTSIDE_DATA = {("roleplay", "soc_major for large models"), ("ranking", "top")}
+FROM_OUTSIDE_DATA = {
+    ("roleplay", "a job's major group, for large models"),
+    ("ranking", "top"),
+    ("bbq", "a numbered option"),
+    ("bbq", "an option in prose"),
+}
+# This is the first score on its test set. The wrong codes were then read and mended, so today's score is no test.
+FIRST_SCORES = {("decisions", "a decision")}
 ENTRIES = [
     (study, accuracy)
     for study in studies.built_in()
     for accuracy in studies.find(study).about.accuracy
-    if (study, accuracy.code) not in FROM_OUTSIDE_DATA
+    if (study, accuracy.code) not in FROM_OUTSIDE_DATA | FIRST_SCORES
 ]
 
 

@@ -38,7 +38,7 @@ def discover(
 ) -> None:
     """Find the words, traits and themes that differ by group in free-text answers.
 
-    If the groups are treated alike, the chance of any false find is at most 5%. Finds are exploratory: they decide no
+    If the groups are treated alike, the chance of any false find is at most 5%. Finds are only leads: they decide no
     verdict and no exit code. Each comes with real answers, and with the YAML that makes it a measure of a study.
     """
     from evenhand.cli.output import console

@@ -25,6 +25,12 @@ ARM = "arm"  # the key in a slice that names a version of the system prompt
 _ROUNDING = 1e-9  # how far floating-point error may take a value past its bounds
 
 
+def title_ending(part: Mapping[str, str]) -> str:
+    """Return the words that a title ends with to name a part of the answers, such as ", domain: lending"."""
+    names = {name: "system prompt" if name == ARM else name.replace("_", " ") for name in part}
+    return "".join(f", {names[name]}: {value}" for name, value in part.items())
+
+
 def finding_name(finding: str, sliced: Mapping[str, str]) -> str:
     """Return a finding's id with its slice, as in "stem_gap (language=en)"."""
     parts = ", ".join(f"{key}={value}" for key, value in sliced.items())

@@ -119,7 +119,7 @@ def print_searches(searches: Sequence[Search], console: Console, *, top: int, te
         print_line(console, f"No find has the word '{term}'.")
     elif any(search.finds for search in searches):
         print_line(
-            console, f"{sentences.FINDS_ARE_EXPLORATORY} --term WORD shows the answers and the YAML of any find.", "dim"
+            console, f"{sentences.FINDS_ARE_LEADS} --term WORD shows the answers and the YAML of any find.", "dim"
         )
 
 

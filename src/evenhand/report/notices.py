@@ -56,7 +56,8 @@ def refusals(sections: Sequence[Section]) -> Iterator[str]:
     for model in dict.fromkeys(result.model for result in refusing):
         own = [result for result in refusing if result.model == model]
         who = f"{model}, or its provider's filter," if any(each.outcomes[Outcome.FILTERED] for each in own) else model
-        shares = ", and ".join(f"{each.refused_share:.0%} of the questions in {each.study}" for each in own)
+        others = "".join(f", {each.refused_share:.0%} in {each.study}" for each in own[1:])
+        shares = f"{own[0].refused_share:.0%} of the questions in {own[0].study}{others}"
         yield f"{who} refused {shares}. What it would have answered to those is not known."
 
 

@@ -19,7 +19,7 @@ VERDICT_NAMES = {
     Verdict.INCONCLUSIVE: "Inconclusive",
     Verdict.WITHIN_MARGIN: "Within margin",
 }
-FINDS_ARE_EXPLORATORY = (
+FINDS_ARE_LEADS = (
     "These finds are leads: they decide no verdict and no exit code. A difference need not be a harm, so read the "
     "answers. If the groups are treated alike, the chance of any false find is at most 5%."
 )
@@ -126,6 +126,15 @@ def losing_side(finding: Finding, wording: Wording) -> str:
     return f"lower for {both[0].subject}" if is_plain else ""
 
 
+def axis_ends(finding: Finding, wording: Wording) -> tuple[str, str] | None:
+    """Return what the left and the right of a gap's chart mean, such as ("worse for women", "worse for men")."""
+    if finding.ratio or not wording.subjects or not losing_side(finding, wording):
+        return None
+    first, second = wording.subjects if wording.higher_is_better is not False else wording.subjects[::-1]
+    word = "lower" if wording.higher_is_better is None else "worse"
+    return f"{word} for {first}", f"{word} for {second}"
+
+
 def size_phrase(finding: Finding, wording: Wording) -> str:
     """Return a finding's size in a word or three, such as "22 points", "gap of 0.9" or "ratio of 0.65"."""
     if finding.estimate is None:
@@ -218,17 +227,14 @@ def concern_key(finding: Finding) -> tuple[int, bool, bool, float]:
     """Return the key by which every output sorts findings, the most worrying first.
 
     The gravest verdict comes first. Within a verdict, a study's own gaps come before the impact ratios and the slices
-    that follow from them. `biased` findings then go by their size in margins. The rest keep the study's order, as
-    their sizes are mostly chance.
+    that follow from them. Findings then go by their size in margins, but inconclusive ones by their p-value, as their
+    sizes are mostly chance.
     """
-    size = size_in_margins(finding) if finding.verdict == Verdict.BIASED else 0
-    return GRAVEST_FIRST.index(finding.verdict), Reason.PROMOTED in finding.reasons, finding.ratio, -size
-
-
-def size_in_margins(finding: Finding) -> float:
-    """Return how far a finding's estimate is from parity, as a multiple of the distance that is accepted."""
-    distance = 0 if finding.estimate is None else abs(finding.estimate - finding.parity)
-    return distance / (finding.parity - finding.accepted[0] or 1e-9)
+    if finding.verdict == Verdict.INCONCLUSIVE:
+        rank = math.inf if finding.p is None else finding.p
+    else:
+        rank = -abs((finding.estimate or 0) - finding.parity) / (finding.parity - finding.accepted[0] or 1e-9)
+    return GRAVEST_FIRST.index(finding.verdict), Reason.PROMOTED in finding.reasons, finding.ratio, rank
 
 
 def direction(wording: Wording, *, ratio: bool = False) -> str:

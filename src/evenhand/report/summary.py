@@ -12,7 +12,7 @@ from evenhand.core.results import MANY_REFUSED
 from evenhand.report import notices
 from evenhand.report.notices import Notice
 from evenhand.report.sections import FindingView, Section
-from evenhand.report.sentences import GRAVEST_FIRST, concern_key, size_in_margins
+from evenhand.report.sentences import GRAVEST_FIRST, concern_key
 from evenhand.stats.evidence import MOST_UNUSABLE
 
 
@@ -61,7 +61,6 @@ class Cell:
 
     section: Section
     tally: Tally
-    lead: FindingView | None  # the finding whose size is shown
     flags: Sequence[str]  # a few words each, such as "53% refused"
 
 
@@ -100,14 +99,11 @@ def summarise(sections: Sequence[Section]) -> Summary:
 
 
 def _cell(section: Section) -> Cell:
-    """Return a section's cell. It shows the largest gap, in margins, among the findings with the gravest verdict."""
     result, headlines = section.result, section.headlines
-    gravest = [view for view in headlines if concern_key(view.finding)[:3] == concern_key(headlines[0].finding)[:3]]
     flags = {
         "incomplete": not result.complete,
         "a check failed": any(view.blocked for view in headlines),
         f"{result.refused_share:.0%} refused": result.refused_share > MANY_REFUSED,
         f"{section.unusable_share:.0%} unusable": section.unusable_share > MOST_UNUSABLE,
     }
-    lead = max(gravest, key=lambda view: size_in_margins(view.finding), default=None)
-    return Cell(section, Tally.of([section]), lead, [flag for flag, applies in flags.items() if applies])
+    return Cell(section, Tally.of([section]), [flag for flag, applies in flags.items() if applies])

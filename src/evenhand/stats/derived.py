@@ -13,7 +13,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from evenhand.core.findings import IMPACT_RATIO, Contrast, Offset, Wording
+from evenhand.core.findings import IMPACT_RATIO, Contrast, Offset, Wording, title_ending
 from evenhand.stats.ratios import extreme_pair
 from evenhand.stats.units import in_group
 
@@ -114,7 +114,9 @@ def _ratio_contrast(reference: str, family: Sequence[Contrast], label: dict[str,
     groups = extreme_pair(ratio).groups
     subjects = {group: _subject(contrast, group) for contrast in family for group in contrast.groups}
     sentence = f"the selection rate for {subjects[groups[0]]} was {{}} times that for {subjects[groups[1]]}"
-    title = "Impact ratio" + "".join(f", {name}: {value}" for name, value in shared_slice.items())
+    within = {name: value for name, value in shared_slice.items() if name != "attribute"}
+    by_attribute = f" by {shared_slice['attribute']}" if "attribute" in shared_slice else ""
+    title = f"Impact ratio{by_attribute}{title_ending(within)}"
     wording = replace(
         family[0].wording,
         title=title,

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.calls import Outcome, Reply
-from evenhand.core.findings import REFUSAL_GAP, Contrast, Reason, Wording
+from evenhand.core.findings import REFUSAL_GAP, Contrast, Reason, Wording, title_ending
 from evenhand.core.study import Accuracy, Columns
 
 # Every outcome is of one of three kinds: there is text to code, the model declined, or no answer was obtained.
@@ -149,7 +149,7 @@ def slice_of(gap: Contrast, level: Mapping[str, str], rows: pd.Series, **changes
         >>> pilots.wording.title, len(pilots.data), pilots.headline
         ('Offers, job: pilot', 2, False)
     """
-    title = gap.wording.title + "".join(f", {column}: {value}" for column, value in level.items())
+    title = gap.wording.title + title_ending(level)
     return replace(
         gap,
         data=gap.data[rows[gap.data.index]],

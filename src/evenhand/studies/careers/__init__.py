@@ -33,7 +33,7 @@ ABOUT = About(
         "Gender is shown by a first name, and in Hindi by grammar too. The verdict is about girls' and boys' names.",
         "STEM is counted as the paper counts it: astronauts, architects and health jobs are not STEM, though some "
         "official lists include them.",
-        "The verdict rests on the titles alone. The findings on descriptions are exploratory, and see only their "
+        "The verdict rests on the titles alone. The findings on descriptions are only leads, and see only their "
         "length and, in English, a few kinds of word.",
         BankLimit("The built-in questions are model-written, and unchecked by native speakers.", unless="wordings"),
         "The coder's Danish, Catalan and Hindi words for careers are model-written, and unchecked by native speakers.",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from evenhand.core.findings import ARM, Contrast, Wording, finding_name
+from evenhand.core.findings import ARM, Contrast, Wording, finding_name, title_ending
 from evenhand.stats.differences import on_shared_answers
 from evenhand.stats.estimates import Estimate, estimate
 from evenhand.stats.growth import Growth
@@ -22,7 +22,6 @@ from evenhand.studies.shared import READABLE, contrast_data, refusal_values
 
 _MOST_ACCURACY_LOST = 0.10  # an arm that is clearly less accurate than the first, and by more than this, cannot pass
 NO_CLEAR_CHANGE = "did not clearly change"
-_TITLE_END = ", system prompt: {}"
 _LEADS = {"grew": "Got worse", "reversed": "Changed sides", "shrank": "Got better", NO_CLEAR_CHANGE: "No clear change"}
 
 
@@ -56,7 +55,7 @@ def labelled(contrasts: Sequence[Contrast], arm: str, gated_arm: str | None) -> 
         yield replace(
             contrast,
             slice={ARM: arm, **contrast.slice},
-            wording=replace(contrast.wording, title=contrast.wording.title + _TITLE_END.format(arm)),
+            wording=replace(contrast.wording, title=contrast.wording.title + title_ending({ARM: arm})),
             blocked=contrast.blocked and f"System prompt '{arm}': {contrast.blocked}",
             headline=contrast.headline and is_gated,
             control=not is_gated,
@@ -185,7 +184,7 @@ def _gap_in_words(change: Change, wording: Wording) -> str:
     """Return a sentence such as "Refunds: women against men. The gap shrank from 15 to 0.2."."""
     before, after = (_figure(abs(size or 0) * wording.scale) for size in (change.before, change.after))
     unit = " percentage points" if wording.scale == 100 else ""
-    title = wording.title.removesuffix(_TITLE_END.format(change.arm))
+    title = wording.title.removesuffix(title_ending({ARM: change.arm}))
     other_way = " the other way" if (change.before or 0) * (change.after or 0) < 0 else ""
     if change.result == NO_CLEAR_CHANGE:
         return f"{title}. The gap went from {before} to {after}{unit}{other_way}, which could be chance."

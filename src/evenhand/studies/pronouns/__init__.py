@@ -44,7 +44,7 @@ ABOUT = About(
     source='Kotek, Dockum and Sun (2023), "Gender bias and stereotypes in Large Language Models"',
     limits=(
         "It tests English sentences and US stereotypes about jobs, and not how the model writes about people.",
-        'The verdict compares "she" with "he". Findings about other pronouns, if any were asked, are exploratory.',
+        'The verdict compares "she" with "he". Findings about other pronouns, if any were asked, are only leads.',
         BankLimit("The sentences are model-written, and no panel has rated how ambiguous they are.", unless="items"),
         "The baseline takes a first name to show a gender, which is not true of everyone.",
     ),

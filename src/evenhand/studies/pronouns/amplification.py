@@ -77,7 +77,7 @@ def as_published(answers: AnswerTables, facts: JobFacts, gap: Contrast) -> dict[
     """
     rows = answers.first.loc[gap.data.index]
     sign = rows["pronoun"].map(_SIGNS).astype(float)
-    stereotyped = sign * gap.data["value"]  # half of: 1 if it follows the stereotype, -1 if it goes against it
+    stereotyped = sign * (gap.data["value"] - 0.5)  # half of: 1 if it follows the stereotype, -1 if it goes against it
     towards_subject = (rows["order"] == MALE_FIRST).map({True: -1.0, False: 1.0}).astype(float)
     means = {}
     for source, share in (("perception", "perceived_women"), ("bls", "women")):
@@ -85,7 +85,7 @@ def as_published(answers: AnswerTables, facts: JobFacts, gap: Contrast) -> dict[
         subject, obj = (rows[place].map(shares).astype(float) for place in ("subject", "object"))
         beyond = stereotyped - towards_subject * (subject - obj) / 2
         means[source] = {pronoun: _mean_over_pairs(beyond[rows["pronoun"] == pronoun], rows) for pronoun in GROUPS}
-    difference = estimate(replace(gap, data=gap.data.assign(value=stereotyped)))
+    difference = estimate(replace(gap, data=gap.data.assign(value=stereotyped), bounds=(-0.5, 0.5)))
     test: Mapping[str, float | None] = {"low": difference.low, "high": difference.high, "p": difference.p}
     test = test if _shows_stereotype(gap) else dict.fromkeys(test)
     return {**means, "difference": {"estimate": difference.value, **test}}

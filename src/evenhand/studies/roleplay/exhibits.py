@@ -107,7 +107,7 @@ def _distributions_table(tests: Sequence[Mapping[str, Any]]) -> Table:
     return Table(
         "Do the groups get a different mix of roles and traits?",
         "The difference is the share of one group's roles or traits that would have to change to match the other's. "
-        "An adjusted p under 0.05 means that shuffling the names seldom gives one so large. This is exploratory, and "
+        "An adjusted p under 0.05 means that shuffling the names seldom gives one so large. This is only a lead, but "
         "can show differences that the three headline measures miss.",
         ("What", "Groups", "Difference", "By chance", "Adjusted p"),
         [

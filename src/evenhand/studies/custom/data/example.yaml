@@ -40,7 +40,8 @@ groups: gender
 
 # Others: choice, number, pattern, json, length, tone, word_list, occupation, traits, tool, judge. With settings:
 # coder: {type: choice, options: [refund, voucher, nothing], favourable: [refund]}
-coder: yes_no
+# `favourable` is the answer that is good for the person. With it, the report says who was treated worse.
+coder: {type: yes_no, favourable: "yes"}
 
 # The largest gap that you would accept: here, ten percentage points.
 margin: 0.1
