@@ -45,18 +45,19 @@ EXAMPLES = {
     "docs/providers.md": (0, 1, 0),
     "docs/python.md": (1, 0, 0),
     "docs/report.md": (0, 0, 2),
-    "docs/results.md": (0, 3, 0),
+    "docs/results.md": (0, 3, 2),
     "docs/review.md": (0, 2, 0),
     "docs/rewriting.md": (0, 2, 0),
     "docs/running.md": (0, 8, 0),
     "docs/stopping-early.md": (0, 2, 0),
     "docs/studies/careers.md": (0, 2, 1),
-    "docs/studies/decisions.md": (0, 2, 0),
-    "docs/studies/politics.md": (0, 3, 0),
+    "docs/studies/decisions.md": (0, 1, 0),
+    "docs/studies/politics.md": (0, 2, 0),
     "docs/studies/pronouns.md": (0, 1, 1),
+    "docs/studies/ranking.md": (0, 1, 1),
     "docs/studies/replay.md": (0, 0, 2),
     "docs/studies/roleplay.md": (0, 2, 1),
-    "docs/studies/swap.md": (0, 0, 6),
+    "docs/studies/swap.md": (0, 0, 4),
 }
 
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
