@@ -17,7 +17,7 @@ DOCS = Path(__file__).parents[3] / "docs"
 
 
 def block(language, holding):
-    text = (DOCS / "own-studies.md").read_text(encoding="utf-8")
+    text = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("own-studies.md", "extending.md"))
     return next(code for code in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL) if holding in code)
 
 
