@@ -44,7 +44,7 @@ EXAMPLES = {
     "docs/guides/replicate-a-paper.md": (0, 3, 0),
     "docs/providers.md": (0, 1, 0),
     "docs/python.md": (1, 0, 0),
-    "docs/report.md": (0, 0, 2),
+    "docs/report.md": (0, 0, 1),
     "docs/results.md": (0, 3, 2),
     "docs/review.md": (0, 2, 0),
     "docs/rewriting.md": (0, 2, 0),

@@ -10,6 +10,7 @@ import pytest
 import evenhand
 from evenhand.core.exhibits import Bars, Table
 from evenhand.core.study import Accuracy
+from evenhand.report.charts.plots import bars_chart
 from evenhand.report.document import report_html
 from tests.report.built import ABOUT, LOANS, loans, lost, results, study_result
 
@@ -210,6 +211,10 @@ def test_on_a_phone_no_column_is_off_the_screen_and_no_two_models_look_alike(vis
     cells = page.locator(".grid tbody tr").first.locator("td")
     labels = cells.evaluate_all("(cells) => cells.map((cell) => getComputedStyle(cell, '::before').content)")
     assert labels == [f'"{model}"' for model in TWINS]
+    page.select_option("#filter-section", index=1)
+    assert TWINS[1] in page.inner_text("#showing")
+    chart = bars_chart("key", Bars("Approved", "", "share", ["x" * 90, "x" * 89 + "y"], {"a": [1, 2]}))
+    assert "y" in "".join(re.findall(r">([xy…]+)</text>", str(chart.__html__())))
 
 
 def test_print_gives_a_few_pages_and_the_detail_on_request(visit, grid):

@@ -58,7 +58,8 @@ def print_plans(plans: Sequence[StudyPlan], effect: float | None, power: float, 
         console.print(
             "Tokens assume answers of full length and no reasoning. Detectable effects have power "
             f"{power:g}, with the variance of {'the earlier audit' if from_earlier_audit else 'a typical model'}. "
-            "An effect counts as detected if it is called biased, so with much data the smallest is near the margin."
+            "An effect counts as detected if it is called biased, so with much data the smallest is near the margin. "
+            "Units are the different names or items that a finding rests on."
         )
 
 

@@ -11,6 +11,7 @@ from evenhand.report.charts.canvas import COLOURS, LETTER_WIDTH, LINE_HEIGHT, WI
 
 WIDEST_LABEL = 150  # pixels
 _BELOW, _ABOVE, _RIGHT = 56, 6, 16  # pixels around the axes; below is room for the ticks and two lines of a name
+_MOST_LABEL_LINES = 10
 
 
 class RowLayout:
@@ -20,7 +21,11 @@ class RowLayout:
     """
 
     def __init__(self, labels: Sequence[str], step: float) -> None:
-        self._labels = [wrap_label(str(label), WIDEST_LABEL, 3 if len(labels) <= 8 else 2) for label in labels]
+        # Labels get more lines where cutting them would make two look alike, as it does to long model names.
+        for most_lines in range(3 if len(labels) <= 8 else 2, _MOST_LABEL_LINES + 1):
+            self._labels = [wrap_label(str(label), WIDEST_LABEL, most_lines) for label in labels]
+            if len(set(map(tuple, self._labels))) == len(set(labels)):
+                break
         self.step = max(step, LINE_HEIGHT * max(map(len, self._labels), default=1) + 3)
         self.height = _BELOW + _ABOVE + self.step * max(1, len(labels))
 

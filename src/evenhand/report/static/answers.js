@@ -78,6 +78,9 @@ function startBrowser(packed) {
     shownView = { ...filters, page: page ? String(page + 1) : "" };
     const shown = matching.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
     byId("cards").replaceChildren(...shown.map((item) => (single ? answerCard(item) : pairCard(item))));
+    // A list's own box cuts a long name short.
+    const lists = [fields.section, fields.finding].filter((list) => !list.parentElement.hidden);
+    byId("showing").textContent = lists.map((list) => list.selectedOptions[0].text).join(" · ");
     byId("matches").textContent = count(matching.length, single ? "answer" : "pair");
     byId("about-pairs").hidden = single;
     byId("unpaired").hidden = members().every(({ pair }) => pair >= 0);
