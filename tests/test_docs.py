@@ -33,7 +33,9 @@ READS_AUDIT = ("report", "check", "compare", "export", "review", "discover")
 EXAMPLES = {
     "README.md": (0, 3, 0),
     "docs/batches.md": (0, 1, 1),
-    "docs/guides/gate-a-release.md": (1, 4, 0),
+    "docs/guides/gate-a-release.md": (1, 7, 0),
+    "docs/guides/hand-over-evidence.md": (0, 4, 3),
+    "docs/check.md": (0, 2, 0),
     "docs/concepts.md": (2, 0, 0),
     "docs/discover.md": (0, 2, 2),
     "docs/extending.md": (2, 0, 0),
