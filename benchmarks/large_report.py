@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 
 import evenhand
 
-CALLS_AT_SIZE_FULL = 13_824
+CALLS_AT_SIZE_FULL = 19_584
 PAIRS = """() => {
     const { findings } = unpack(JSON.parse(document.getElementById("answer-data").textContent).s0);
     const withoutName = ({ answer }) =>

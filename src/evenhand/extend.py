@@ -1,4 +1,4 @@
-"""What it takes to write a study, or a new kind of model, in Python. docs/concepts.md has an example of each.
+"""What it takes to write a study, or a new kind of model, in Python. docs/extending.md has an example of each.
 
 A study subclasses `Study`. It plans a `Design` of `Trial`s, codes each `Conversation` into `Answer`s, and returns an
 `Analysis` of `Contrast`s. The functions here are those that the built-in studies use for the same jobs.

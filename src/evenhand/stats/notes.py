@@ -87,7 +87,7 @@ def _slices_note(reason: Reason, parent: Finding, slices: Sequence[Evidence]) ->
 
 def _slice_name(contrast: Contrast, parent: Finding) -> str:
     """Return what sets a slice apart from its headline, such as "domain: lending" or "black against asian"."""
-    pair_keys = (GROUP, COMPARED_WITH) if is_pair(contrast) else ()
+    pair_keys = ("attribute", GROUP, COMPARED_WITH) if is_pair(contrast) else ()
     conditions = [
         f"{key}: {value}"
         for key, value in contrast.slice.items()
