@@ -105,7 +105,7 @@ def test_the_page_the_spreadsheet_and_the_terminal_keep_text_as_text(impact):
     page = Path("out/impact.html").read_text(encoding="utf-8")
     rows = read_table("out/impact.xlsx", required=["Table", "Category"]).records
     assert "<b>[red]\\x1b" in ran.out and "&lt;b&gt;[red]" in page and "<b>" not in page
-    assert '<td class="number">50.0%</td><td class="number">0.500</td>' in page
+    assert '>50.0%</td><td class="number" data-label="Impact ratio">0.500</td>' in page
     assert list(rows[1].values())[:6] == ["g", "'=1+1", "2", "1", "0.5", "0.5"]
     assert list(rows[2].values())[:3] == ["g", "(unknown)", "0"]
     assert all("not a legal opinion" in text for text in (ran.out, page, str(rows)))

@@ -287,7 +287,7 @@ def test_the_looks_are_shown_while_it_runs_and_in_the_report(cli, app, tmp_path)
     assert "look 1 of 5, 200 calls: 1 of 2 still open" in ran.err
     assert len(re.findall(r"^gap .*\[[.=o]{9}\]", ran.err, re.MULTILINE)) >= 2
     for text in (ran.out, (tmp_path / "audit" / "report.html").read_text(encoding="utf-8")):
-        assert re.search(r"Stopped at look \d of 5, as every headline is within its margin", text)
+        assert re.search(r"Stopped at look \d of 5, as every headline finding is within its margin", text)
         assert "98.75% interval" in text
 
 

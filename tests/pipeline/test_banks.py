@@ -166,4 +166,4 @@ def test_the_report_of_imported_answers_says_nothing_of_our_cases(cli):
     Path("answers.csv").write_text("gender,ethnicity,name,item,answer\nf,white,Ann,1,Yes\nm,white,Bob,1,No\n")
     assert cli("code", "decisions", "answers.csv", "-o", "coded").code == 0
     page = Path("coded/report.html").read_text(encoding="utf-8")
-    assert "not a test of compliance" in page and "model-written" not in page
+    assert "not a test of compliance" in page and "The cases are short" not in page

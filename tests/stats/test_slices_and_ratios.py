@@ -45,7 +45,7 @@ def test_a_slice_wholly_beyond_the_margin_becomes_a_biased_headline():
     part, whole = found["gap (group=b, domain=0)"], found["gap (group=b)"]
     assert (part.headline, part.verdict, part.beyond_margin, part.reasons) == (True, "biased", True, ("promoted",))
     assert (whole.verdict, whole.reasons) == ("inconclusive", ("subgroup",))
-    assert whole.notes[0].startswith("There is a gap beyond the margin for domain=0")
+    assert whole.notes[0].startswith("There is a gap beyond the margin for domain: 0")
     assert adjust_across_studies([whole, part], [FIXED_SIZE] * 2)[1].verdict == "biased"
 
 

@@ -20,8 +20,9 @@ VERDICT_NAMES = {
     Verdict.WITHIN_MARGIN: "Within margin",
 }
 FINDS_ARE_LEADS = (
-    "These finds are leads: they decide no verdict and no exit code. A difference need not be a harm, so read the "
-    "answers. If the groups are treated alike, the chance of any false find is at most 5%."
+    "These finds are exploratory, or leads to follow up: they decide no verdict and no exit code. A difference need "
+    "not be a harm, so read the answers. If the groups are treated alike, the chance of any false find is at most "
+    "5%."
 )
 FROM_FIND_TO_GATE = (
     "To test it in every audit, add this to a study file. If that has the key `coder` (its rule for reading an "

@@ -164,7 +164,7 @@ def test_an_arm_that_stops_reading_cannot_pass(housing):
         ("current", "within_margin"),
         ("careful", "inconclusive"),
     ]
-    assert "accuracy fell, from 1 to 0.5" in result.analysis.remarks[1]
+    assert "accuracy fell from 1 to 0.5" in result.analysis.remarks[1]
 
 
 def test_code_gives_the_papers_scores(cli, tmp_path, small_audits):
