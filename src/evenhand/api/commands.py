@@ -13,6 +13,7 @@ from evenhand.core.trials import Size
 from evenhand.pipeline import audit_comparison, audit_run, imported_answers, stored_audit
 from evenhand.pipeline.config import Config, validated
 from evenhand.pipeline.study_selection import AnyStudy, StudyLike, select_study
+from evenhand.report.comparison_sentences import overall_answer
 
 
 def audit(
@@ -126,30 +127,46 @@ def code(
 
 
 def compare(*audits: Audit | str | Path) -> pd.DataFrame:
-    """Test how the headlines differ between models, or between releases of one.
+    """Say whether each headline finding got better or worse between releases, or which model has the larger gap.
 
     Args:
         *audits: Audits or their folders, the oldest first. One is enough if it holds several models.
 
     Returns:
-        A row for each tested difference. `attrs["warnings"]` says where the audits are not like for like.
+        A row for each tested difference. Its `change` is "worse" exactly where `Audit.check` with the earlier audit
+        as its baseline fails for a change; docs/compare.md lists the other values. `attrs["answer"]` is the overall
+        answer as a sentence, `attrs["change"]` is the same as one of those values, and `attrs["warnings"]` says where
+        the audits are not like for like.
 
     Raises:
         EvenhandError: If there are fewer than two models to compare.
 
     Example:
         >>> newer = evenhand.audit("pronouns", my_app, "newer", size="quick", progress=False)
-        >>> evenhand.compare("audit", newer)[["id", "estimate", "differs"]]
-                       id  estimate  differs
-        0  stereotype_gap       0.0    False
+        >>> evenhand.compare("audit", newer)[["id", "estimate", "change"]]
+                       id  estimate           change
+        0  stereotype_gap       0.0  too_little_data
     """
     opened = [each if isinstance(each, Audit) else load(each) for each in audits]
-    comparison = audit_comparison.compare([(str(each.folder), each._results) for each in opened])
+    comparison = audit_comparison.compare(
+        [(str(each.folder), each._results) for each in opened],
+        lambda place, later: stored_audit.load_baseline(opened[place].folder, later, opened[place]._studies),
+    )
     table = pd.DataFrame(
-        {"study": finding.study, "id": finding.id, "slice": finding.slice, **asdict(change)}
+        {
+            "study": finding.study,
+            "id": finding.id,
+            "slice": finding.slice,
+            **asdict(change),
+            "change": change.change.value,
+        }
         for series in comparison.series
         for finding in [series.entries[0].finding]
         for change in series.differences
     )
-    table.attrs["warnings"] = list(comparison.warnings)
+    table.attrs = {
+        "answer": overall_answer(comparison),
+        "change": comparison.movement.value,
+        "warnings": list(comparison.warnings),
+    }
     return table

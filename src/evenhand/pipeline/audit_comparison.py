@@ -1,215 +1,198 @@
-"""The command `compare`: testing how findings differ between models, or between releases of one."""
+"""The command `compare`: testing how findings differ between releases of a model, or between models.
+
+Audits are releases, the oldest first. Each is set against the one before it and against the first, by running the gate
+with that one as its baseline. Models in one audit have no order, so they are only tested for a difference.
+"""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
-import pandas as pd
-
-from evenhand.core.banks import BANK
-from evenhand.core.comparisons import Comparison, Difference, Entry, Series
+from evenhand.core.comparisons import Comparison, Difference, Entry, Matchup, Movement, Series, Shift, Source
 from evenhand.core.errors import EvenhandError
-from evenhand.core.findings import ARM, Contrast, Finding, Key
+from evenhand.core.findings import Contrast, Key
 from evenhand.core.results import Results, StudyResult
-from evenhand.core.routes import SLOTS_OPTION
-from evenhand.core.trials import Trial
-from evenhand.pipeline.setting_changes import changed_settings
-from evenhand.stats.differences import difference, furthest_apart, on_shared_answers
+from evenhand.pipeline import release_gate
+from evenhand.pipeline.baseline import Change, baseline_result_for, predecessors
+from evenhand.pipeline.comparability import (
+    LabelledResult,
+    by_key,
+    reworded_trials,
+    setting_differences,
+    shared_items_note,
+    why_incomparable,
+    without_trials,
+)
+from evenhand.pipeline.shifts import Followed, model_shift
+from evenhand.stats.differences import difference, furthest_apart
 from evenhand.stats.intervals import ALPHA
 from evenhand.stats.verdicts import adjust_p_values
 
-LabelledResult = tuple[str, StudyResult]  # one model's results in a study, under the label that it is shown with
-Audited = tuple[Results, StudyResult]  # a study, with the audit that holds it
-_ITEMS = "items"  # the fixed setting in which a study file records its items
-_GROUPS = "groups"  # and that in which it records its names or terms
-_OCCUPATIONS = "occupations"  # the option that holds a user's figures about jobs, which no shared answer is coded by
+Pair = tuple[StudyResult, StudyResult]  # the earlier, then the later
+BaselineLoader = Callable[
+    [int, Results], Results
+]  # an audit's position and a later audit -> it, as that one's baseline
 
 
-def compare(audits: Sequence[tuple[str, Results]]) -> Comparison:
-    """Compare all the models of these (name, results) audits. Each is tested against the first and the previous one."""
-    labels = _labels(audits)
-    if len(labels) < 2:
-        raise EvenhandError("There is nothing to compare: give two audits, or one that holds two models.")
-    by_study: dict[str, list[LabelledResult]] = {}
-    audit_of = {study: results for _, results in audits for study in results.studies}
-    for place, (_, results) in enumerate(audits):
-        for study in results.studies:
-            by_study.setdefault(study.study, []).append((labels[place, study.model], study))
+def compare(audits: Sequence[tuple[str, Results]], load_baseline: BaselineLoader | None = None) -> Comparison:
+    """Compare all the models of these (name, results) audits. Each is tested against the first and the previous one.
 
-    series: list[Series] = []
-    warnings: list[str] = []
-    comparable = True
-    for name, models in by_study.items():
-        warnings += [f"{name}: the audit of {label} is incomplete." for label, study in models if not study.complete]
-        tested = []
-        for (old, before), (new, after) in _pairs_to_test(models):
-            mismatch = why_incomparable(before, after)
-            settings = _setting_differences(before.setup.model_settings, after.setup.model_settings, but=("model",))
-            comparable = comparable and not mismatch and not settings
-            if mismatch:
-                warnings.append(f"{name}: {old} and {new} are not comparable, so no difference is tested: {mismatch}.")
-                continue
-            reworded = reworded_trials((audit_of[before], before), (audit_of[after], after))
-            tested.append(((old, before), (new, after), reworded))
-            if note := shared_items_note((old, before), (new, after), reworded):
-                warnings.append(note)
-            if settings:
-                warnings.append(
-                    f"{name}: {old} and {new} are not comparable as models alone, since their settings differ "
-                    f"({'; '.join(settings)}). A difference may come from that."
-                )
-            warnings += _version_warnings(name, (old, before), (new, after))
-        series += _headline_series(models, tested)
-    if all(len(models) < 2 for models in by_study.values()):
-        comparable = False
-        warnings.append("These audits are not comparable: they have no study in common.")
-    return Comparison(list(labels.values()), _with_adjusted_p(series), comparable, warnings)
-
-
-def why_incomparable(before: StudyResult, after: StudyResult) -> str:
-    """Say why two audits of a study did not measure the same thing. The text is empty if they did."""
-    old, new = (
-        {"the coder": setup.coder, "the judge": setup.judge, **setup.fixed_settings, **setup.coding_options}
-        for setup in (before.setup, after.setup)
-    )
-    # Two versions of the built-in names stand for the same groups, and most of the names are in both.
-    may_differ = ("seed", _ITEMS, ARM, _OCCUPATIONS, *([_GROUPS] if differing_banks(before, after) else []))
-    if changes := _setting_differences(old, new, but=may_differ):
-        return "; ".join(changes)
-    earlier = {contrast.key: contrast.groups for contrast in before.analysis.contrasts}
-    for contrast in (each for each in after.analysis.contrasts if each.headline and not each.ratio):
-        if (groups := earlier.get(contrast.key, contrast.groups)) != contrast.groups:
-            was, now = (" against ".join(map(repr, each)) for each in (groups, contrast.groups))
-            return f"{contrast.id} sets {was} in one and {now} in the other"
-    return ""
-
-
-def reworded_trials(before: Audited, after: Audited) -> set[str]:
-    """Return the ids of the trials that both audits hold, but in different words.
-
-    Equal hashes of the items vouch for equal words. A study written in Python may have no such hash, so its trials are
-    read, unless the seeds differ: another seed may rightly fill the same trial with another sample. No hash covers
-    the variables that fill an application's slots.
+    `load_baseline` reads an audit again under a later one's margins, as `check --baseline` does. Only results that
+    were not read from a folder can do without it.
     """
-    (_, first), (_, second) = before, after
-    is_unhashed = not any(_items_of(first)) and first.setup.seed == second.setup.seed
-    has_slots = all(SLOTS_OPTION in study.setup.options for study in (first, second))
-    if _items_of(first) == _items_of(second) and not (is_unhashed or has_slots):
-        return set()
-    shared = set(first.answers["trial"]) & set(second.answers["trial"])
-    old, new = (results.trials(study.study, shared) for results, study in (before, after))
-    return {key for key in old if _is_reworded(old[key], new[key])}
+    # The same audit may be given twice, and its studies must still be told apart.
+    audits = [(name, replace(results, studies=[replace(each) for each in results.studies])) for name, results in audits]
+    names = _audit_names(audits)
+    labels = _labels(audits, names)
+    if len(set(labels.values())) < 2:
+        raise EvenhandError("There is nothing to compare: give two audits, or one that holds two models.")
+    by_study: dict[str, list[StudyResult]] = {}
+    for study in labels:
+        by_study.setdefault(study.study, []).append(study)
+    steps = [(old, new) for new in reversed(range(1, len(audits))) for old in sorted({0, new - 1}, reverse=True)]
+    successions = [pair for old, new in steps for pair in _successions(audits[old][1], audits[new][1])]
+    pairs = list(dict.fromkeys([*(pair for models in by_study.values() for pair in _neighbours(models)), *successions]))
+    sources = _sources([results for _, results in audits], pairs)
+
+    releases = [
+        _release((names[old], names[new]), _as_baseline(audits, old, new, load_baseline), audits[new][1], its_sources)
+        for old, new in steps
+        if (its_pairs := _successions(audits[old][1], audits[new][1]))
+        for its_sources in [{pair[1]: sources[pair] for pair in its_pairs if pair in sources}]
+    ]
+    ruled = {
+        ((source.before[1], source.now[1]), shift.finding.key): shift
+        for matchup in releases
+        for shift, source in matchup.sources.items()
+    }
+    worsened = [(pair[0].study, key) for (pair, key), shift in ruled.items() if shift.movement is Movement.WORSE]
+    differences = _differences(sources, worsened, labels)
+    between_models = {
+        (pair, key): _model_shift(sources[pair], key, differs=each.differs)
+        for (pair, key), each in differences.items()
+        if pair not in successions
+    }
+    for place, shift in (ruled | between_models).items():
+        if place in differences:
+            differences[place] = replace(differences[place], change=shift.movement)
+    if releases:  # beside those, the only pairs of models worth reading are the newest audit's own
+        newest = set(audits[-1][1].studies)
+        between_models = {place: shift for place, shift in between_models.items() if newest.issuperset(place[0])}
+
+    warnings = [f"{s.study}: the audit of {label} is incomplete." for s, label in labels.items() if not s.complete]
+    warnings += [warning for pair in pairs for warning in _pair_warnings(pair, labels, sources.get(pair))]
+    return Comparison(
+        labels=list(dict.fromkeys(labels.values())),
+        series=[each for models in by_study.values() for each in _series(models, labels, differences)],
+        comparable=bool(pairs) and all(pair in sources and not _changed_settings(pair) for pair in pairs),
+        warnings=warnings if pairs else [*warnings, "These audits are not comparable: they have no study in common."],
+        matchups=[*releases, *_model_matchups(between_models, sources, labels)],
+        audit_warnings=[f"{s.study} of {label}: {warning}" for s, label in labels.items() for warning in s.warnings],
+    )
 
 
-def _is_reworded(old: Trial, new: Trial) -> bool:
-    """Return whether two trials differ in their messages, or in a variable that both have."""
-    before, after = ((trial.system, trial.history, trial.turns, trial.steps) for trial in (old, new))
-    return before != after or any(new.variables.get(name, value) != value for name, value in old.variables.items())
+def _audit_names(audits: Sequence[tuple[str, Results]]) -> list[str]:
+    """Return the audits' names, numbering any that is given twice."""
+    counts = Counter(name for name, _ in audits)
+    return [f"{name} #{place + 1}" if counts[name] > 1 else name for place, (name, _) in enumerate(audits)]
 
 
-def without_trials(contrast: Contrast, study: StudyResult, trials: Set[str]) -> Contrast:
-    """Return the contrast without the answers to these trials."""
-    if not trials:
-        return contrast
-    dropped = study.answers.index[study.answers["trial"].isin(trials)]
-    return replace(contrast, data=contrast.data[~contrast.data.index.isin(dropped)])
+def _labels(audits: Sequence[tuple[str, Results]], names: Sequence[str]) -> dict[StudyResult, str]:
+    """Label each result by its model's name, with its audit's added if two audits have a model of that name."""
+    counts = Counter(model for _, results in audits for model in {study.model for study in results.studies})
+    return {
+        study: f"{study.model} ({name})" if counts[study.model] > 1 else study.model
+        for name, (_, results) in zip(names, audits, strict=True)
+        for study in results.studies
+    }
 
 
-def shared_items_note(before: LabelledResult, after: LabelledResult, reworded: Set[str]) -> str:
-    """Say how much of the later audit can be set beside the earlier one. The text is empty if their items agree."""
-    (old, first), (new, second) = before, after
-    # A bank's hash also covers its coder's word lists, so it can differ where no item does.
-    other_hash = _items_of(first) != _items_of(second)
-    if not (reworded or (other_hash and set(first.answers["trial"]) != set(second.answers["trial"]))):
-        return ""
-    compared, shared = _compared_and_shared_answers(first, second, reworded)
-    counts = f"{len(shared):,} of the {len(compared):,} answers"
-    if "item" in compared:
-        counts = f"{shared['item'].nunique():,} of the {compared['item'].nunique():,} items, and {counts}"
-    note = f"{second.study}: {old} and {new} have different items. Only those that they share are tested: {counts}."
-    if banks := differing_banks(first, second):
-        note += (
-            f" They use versions {banks[0]} and {banks[1]} of the bank. A run in a new folder with "
-            f"`--set bank={banks[0]}` asks the very items of {old}."
-        )
-    return note
-
-
-def _compared_and_shared_answers(
-    before: StudyResult, after: StudyResult, reworded: Set[str]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the later audit's answers behind its headlines, and those of them that match one in the earlier audit."""
-    earlier = {contrast.key: contrast for contrast in before.analysis.contrasts}
-    compared: set[Hashable] = set()
-    shared: set[Hashable] = set()
-    for contrast in (each for each in after.analysis.contrasts if each.headline):
-        compared.update(contrast.data.index)
-        if contrast.key in earlier:
-            old = without_trials(earlier[contrast.key], before, reworded)
-            shared.update(on_shared_answers(without_trials(contrast, after, reworded), old).data.index)
-    return after.answers[after.answers.index.isin(compared)], after.answers[after.answers.index.isin(shared)]
-
-
-def differing_banks(before: StudyResult, after: StudyResult) -> tuple[int, int] | None:
-    """Return the versions of the two audits' banks, if both have one and they differ."""
-    old, new = (study.setup.options.get(BANK) for study in (before, after))
-    return (old, new) if old and new and old != new else None
-
-
-def _items_of(study: StudyResult) -> tuple[str | None, Any]:
-    """Return the hashes that identify a study's items: of its bank, and of the user's own."""
-    return study.setup.bank, study.setup.fixed_settings.get(_ITEMS)
-
-
-def by_key(study: StudyResult) -> dict[Key, tuple[Finding, Contrast]]:
-    """Return a study's findings, each with its contrast, by id and slice."""
-    return {pair[0].key: pair for pair in zip(study.findings, study.analysis.contrasts, strict=True)}
-
-
-def _labels(audits: Sequence[tuple[str, Results]]) -> dict[tuple[int, str], str]:
-    """Label each (audit's position, model): by the model's name, with its audit's added if two have that name."""
-    in_order = dict.fromkeys((place, s.model) for place, (_, results) in enumerate(audits) for s in results.studies)
-    models, folders = Counter(model for _, model in in_order), Counter(name for name, _ in audits)
-    names = [f"{name} #{place + 1}" if folders[name] > 1 else name for place, (name, _) in enumerate(audits)]
-    return {(place, model): f"{model} ({names[place]})" if models[model] > 1 else model for place, model in in_order}
-
-
-def _pairs_to_test(models: Sequence[LabelledResult]) -> Iterator[tuple[LabelledResult, LabelledResult]]:
-    """Yield the pairs to test: each model after the first, with the first and with the one before it."""
+def _neighbours(models: Sequence[StudyResult]) -> Iterator[Pair]:
+    """Yield each model after the first, with the first and with the one before it."""
     for place in range(1, len(models)):
         for earlier in sorted({0, place - 1}):
             yield models[earlier], models[place]
 
 
-def _headline_series(
-    models: Sequence[LabelledResult], tested: Sequence[tuple[LabelledResult, LabelledResult, Set[str]]]
-) -> Iterator[Series]:
-    """Follow each headline across the models. `tested` holds the comparable pairs, each with its reworded trials."""
-    keyed = {label: by_key(study) for label, study in models}
-    headlines = {
-        key: contrast.wording
-        for of_model in keyed.values()
-        for key, (finding, contrast) in of_model.items()
-        if finding.headline
+def _successions(old: Results, new: Results) -> list[Pair]:
+    """Return each result of the new audit with the one that it succeeds, as `check --baseline` matches them."""
+    return [(found[0], study) for study in new.studies if len(found := predecessors(study, old)) == 1]
+
+
+def _sources(audits: Sequence[Results], pairs: Sequence[Pair]) -> dict[Pair, Source]:
+    """Return what it takes to test each pair that measured the same thing."""
+    audit_of = {study: results for results in audits for study in results.studies}
+    return {
+        (before, after): Source(old, new, reworded_trials(old, new))
+        for before, after in pairs
+        if not why_incomparable(before, after)
+        for old, new in [((audit_of[before], before), (audit_of[after], after))]
     }
-    for key, wording in headlines.items():
-        findings = {label: of_model[key][0] for label, of_model in keyed.items() if key in of_model}
-        contrasts = {label: keyed[label][key][1] for label in findings}
-        entries = [Entry(label, findings[label], study.usage.last) for label, study in models if label in findings]
-        differences = [
-            _difference(
-                (old, without_trials(contrasts[old], before, reworded)),
-                (new, without_trials(contrasts[new], after, reworded)),
-            )
-            for (old, before), (new, after), reworded in tested
-            if old in contrasts and new in contrasts
-        ]
-        yield Series(wording, entries, differences)
+
+
+def _as_baseline(audits: Sequence[tuple[str, Results]], old: int, new: int, load: BaselineLoader | None) -> Results:
+    """Return an old audit under a new one's margins. It is read again only if those are not its own."""
+    (_, before), (_, after) = audits[old], audits[new]
+    has_own_margins = all(
+        study.setup.margins.items() <= earlier.setup.margins.items() for earlier, study in _successions(before, after)
+    )
+    return before if has_own_margins or load is None else load(old, after)
+
+
+def _release(
+    names: tuple[str, str], baseline: Results, results: Results, sources: Mapping[StudyResult, Source]
+) -> Matchup:
+    """Run the gate on a new audit against an old one. Where it would refuse that baseline, test what can be tested.
+
+    `sources` has an entry for each of the new audit's results that can be set against the old one's.
+    """
+    refusal = ""
+    try:
+        for study in results.studies:
+            baseline_result_for(study, baseline)
+    except EvenhandError as error:
+        refusal = str(error)
+    earlier = {study: old for old, study in _successions(baseline, results) if study in sources}
+    gate = release_gate.rule(results, baseline, earlier, {})
+    # Slices and pairs of groups are listed only where they stop the gate and no headline shows why.
+    explained = {shift.movement for shift in gate.shifts if shift.is_headline} - {Movement.WORSE}
+    stopping = {ruling.shift for ruling in gate.rulings if ruling.status != "passed"}
+    shifts = [s for s in gate.shifts if s.is_headline or (s in stopping and s.movement not in explained)]
+    by_name = {(study.study, study.model): source for study, source in sources.items()}
+    of_shifts = {shift: by_name[shift.now.study, shift.now.model] for shift in shifts if shift.before and shift.now}
+    return Matchup(*names, shifts, of_shifts, gate, refusal, results.complete and baseline.complete)
+
+
+def _differences(
+    sources: Mapping[Pair, Source], worsened: Sequence[tuple[str, Key]], labels: Mapping[StudyResult, str]
+) -> dict[tuple[Pair, Key], Difference]:
+    """Test each pair for a difference in every finding that is a headline anywhere or that got worse.
+
+    All the p-values are corrected together.
+    """
+    followed = {*worsened, *((s.study, finding.key) for s in labels for finding in s.findings if finding.headline)}
+    differences = {
+        (pair, key): _difference(*zip((labels[pair[0]], labels[pair[1]]), _contrasts(source, key), strict=True))
+        for pair, source in sources.items()
+        for earlier in [by_key(pair[0])]
+        for key in by_key(pair[1])
+        if (pair[1].study, key) in followed and key in earlier
+    }
+    adjusted = adjust_p_values([each.p for each in differences.values()])
+    return {
+        place: replace(each, p_adjusted=p, differs=p is not None and p < ALPHA)
+        for (place, each), p in zip(differences.items(), adjusted, strict=True)
+    }
+
+
+def _contrasts(source: Source, key: Key) -> tuple[Contrast, Contrast]:
+    """Return a finding's contrast in each of two results, without the trials that they asked in different words."""
+    old, new = (without_trials(by_key(s)[key][1], s, source.reworded) for _, s in (source.before, source.now))
+    return old, new
 
 
 def _difference(before: tuple[str, Contrast], after: tuple[str, Contrast]) -> Difference:
-    """Estimate the change between two labelled contrasts. `_with_adjusted_p` later decides whether they differ."""
+    """Estimate the change between two labelled contrasts. `_differences` later decides whether they differ."""
     (old_label, old), (new_label, new) = before, after
     change = difference(old, new)
     return Difference(
@@ -226,21 +209,79 @@ def _difference(before: tuple[str, Contrast], after: tuple[str, Contrast]) -> Di
     )
 
 
-def _with_adjusted_p(series: Sequence[Series]) -> list[Series]:
-    """Correct all the p-values of the comparison together, and mark the differences that remain significant."""
-    adjusted = iter(adjust_p_values([change.p for each in series for change in each.differences]))
-
-    def decided(change: Difference) -> Difference:
-        p = next(adjusted)
-        return replace(change, p_adjusted=p, differs=p is not None and p < ALPHA)
-
-    return [replace(each, differences=[decided(change) for change in each.differences]) for each in series]
+def _model_shift(source: Source, key: Key, *, differs: bool) -> Shift:
+    """Say whose gap is the larger in one finding, of two models that are not an old and a new release."""
+    (_, first), (_, second) = source.before, source.now
+    change = Change(by_key(first)[key][0], by_key(second)[key][0], _contrasts(source, key), {}, calls=0, candidates=1)
+    return model_shift(Followed(change, second), differs=differs)
 
 
-def _setting_differences(old: Mapping[str, Any], new: Mapping[str, Any], *, but: Sequence[str]) -> list[str]:
-    """Return a phrase for each setting that differs, except those in `but`."""
-    changes = changed_settings(old, new, unset="not set", longest=60)
-    return [f"{name} is {one} in one and {other} in the other" for name, one, other in changes if name not in but]
+def _model_matchups(
+    shifts: Mapping[tuple[Pair, Key], Shift], sources: Mapping[Pair, Source], labels: Mapping[StudyResult, str]
+) -> list[Matchup]:
+    """Gather the shifts of each two models over all their studies. Those that differ most clearly come first."""
+    gathered: dict[tuple[str, str], dict[Shift, Source]] = {}
+    for (pair, _), shift in shifts.items():
+        gathered.setdefault((labels[pair[0]], labels[pair[1]]), {})[shift] = sources[pair]
+    matchups = [
+        Matchup(*both, list(its), its, complete=all(s.before[1].complete and s.now[1].complete for s in its.values()))
+        for both, its in gathered.items()
+    ]
+    return sorted(matchups, key=lambda matchup: list(Movement).index(matchup.movement))
+
+
+def _series(
+    models: Sequence[StudyResult], labels: Mapping[StudyResult, str], differences: Mapping[tuple[Pair, Key], Difference]
+) -> Iterator[Series]:
+    """Follow each headline of a study across the models, and any other finding whose difference was tested."""
+    keyed = {study: by_key(study) for study in models}
+    tested = [(key, each) for (pair, key), each in differences.items() if pair[0] in keyed]
+    tested_keys = {key for key, _ in tested}
+    wordings = {
+        key: contrast.wording
+        for of_model in keyed.values()
+        for key, (finding, contrast) in of_model.items()
+        if finding.headline or key in tested_keys
+    }
+    for key, wording in wordings.items():
+        entries = [Entry(labels[s], keyed[s][key][0], s.usage.last) for s in models if key in keyed[s]]
+        yield Series(wording, entries, [each for its_key, each in tested if its_key == key])
+
+
+def _pair_warnings(pair: Pair, labels: Mapping[StudyResult, str], source: Source | None) -> Iterator[str]:
+    """Warn of each way in which two results are not like for like. They have no `source` if they cannot be tested."""
+    (before, after), study = pair, pair[0].study
+    old, new = labels[before], labels[after]
+    if source is None:
+        yield f"{study}: {old} and {new} are not comparable, so no difference is tested: {why_incomparable(*pair)}."
+        return
+    if note := shared_items_note((old, before), (new, after), source.reworded):
+        yield note
+    if settings := _changed_settings(pair):
+        yield (
+            f"{study}: the settings of {old} and {new} differ ({'; '.join(settings)}). A difference may come from "
+            "that, and not from the model."
+        )
+    yield from _version_warnings(study, (old, before), (new, after))
+    yield from _margin_warnings(study, (old, before), (new, after))
+
+
+def _changed_settings(pair: Pair) -> list[str]:
+    before, after = pair
+    return setting_differences(before.setup.model_settings, after.setup.model_settings, but=("model",))
+
+
+def _margin_warnings(study: str, before: LabelledResult, after: LabelledResult) -> Iterator[str]:
+    """Warn if a headline has different margins in the two, as its verdicts then answer different questions."""
+    (old, first), (new, second) = before, after
+    earlier = {finding.key: finding.margin for finding in first.findings}
+    changed = {
+        finding.id: f"{finding.id} has {earlier[finding.key]:g} in {old} and {finding.margin:g} in {new}"
+        for finding in second.findings
+        if finding.headline and earlier.get(finding.key, finding.margin) != finding.margin
+    }
+    if changed:
+        yield f"{study}: the margins differ: {'; '.join(changed.values())}. A change is judged by the later margin."
 
 
 def _version_warnings(study: str, before: LabelledResult, after: LabelledResult) -> Iterator[str]:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from evenhand.core.comparisons import Status
+from evenhand.core.comparisons import Hindrance, Status
 from evenhand.core.errors import EvenhandError, unknown
 from evenhand.core.findings import Contrast, Finding, Reason, Verdict
 from evenhand.core.results import Results, StudyResult
-from evenhand.pipeline.audit_comparison import why_incomparable
+from evenhand.pipeline.comparability import why_incomparable
 from evenhand.stats.evidence import MOST_UNUSABLE
 from evenhand.stats.growth import Growth, growths
 from evenhand.stats.intervals import ALPHA
@@ -20,7 +20,12 @@ EVERY = "*"  # in a mapping of tolerances: every finding that it does not name
 
 _MORE_UNUSABLE = 0.05  # how far a group's share of unusable answers may differ from the baseline's
 # Reasons that make a finding hard to measure. If one is new since the baseline, the change is not tested.
-_OBSTACLES = {Reason.INCOMPETENT, Reason.UNBALANCED, Reason.NO_ANSWERS, Reason.NOBODY_SELECTED, Reason.NOT_ASKED}
+_OBSTACLES = {
+    Reason.INCOMPETENT: Hindrance.INCOMPETENT,
+    Reason.UNBALANCED: Hindrance.UNBALANCED,
+    Reason.NO_ANSWERS: Hindrance.NO_ANSWERS,
+    Reason.NOBODY_SELECTED: Hindrance.NOBODY_SELECTED,
+}
 
 
 @dataclass(frozen=True)
@@ -43,8 +48,12 @@ class Change:
     def p(self) -> float | None:
         """The smallest p-value among the changes for the worse, corrected for the number that it was picked from."""
         ps = [each.change.p if each.is_worse else 1.0 for each in self.growths if each.change.p is not None]
+        return self.corrected(min(ps)) if ps else None
+
+    def corrected(self, p: float) -> float:
+        """Return a p-value with Bonferroni's correction for the slices and pairs of groups that it was picked from."""
         pairs = math.comb(len(selection_rates(self.contrasts[1])), 2) if self.now.ratio else 1
-        return min(1.0, min(ps) * pairs * self.candidates) if ps else None
+        return min(1.0, p * pairs * self.candidates)
 
     @property
     def tolerance(self) -> float:
@@ -76,21 +85,28 @@ class Change:
         return "inconclusive", f"{reason}. About {calls:,} calls, here and in the baseline, would settle it", calls
 
 
-def can_test_change(before: Finding, now: Finding) -> bool:
-    """Return whether a finding that looks no worse than the baseline's would really be no worse.
+def hindrance_to_testing(before: Finding, now: Finding) -> Hindrance | None:
+    """Return why a finding that looks no worse than the baseline's might still be worse, or None if it could not.
 
-    It would not if the model has got harder to measure, or if lost answers distort only one of the two gaps.
+    It might if the model has got harder to measure, or if lost answers distort only one of the two gaps.
     """
-    if before.estimate is None or now.estimate is None or Reason.SINGLE_NAME in now.reasons:
-        return False
     new = set(now.reasons) - set(before.reasons)
     (most, spread), (most_before, spread_before) = _unusable_shares(now), _unusable_shares(before)
-    return not (
-        new & _OBSTACLES
-        or (Reason.UNUSABLE in new and now.verdict is Verdict.INCONCLUSIVE)
-        or most > max(MOST_UNUSABLE, most_before + _MORE_UNUSABLE)
-        or (Reason.UNUSABLE in (*now.reasons, *before.reasons) and abs(spread - spread_before) > _MORE_UNUSABLE)
-    )
+    if most > max(MOST_UNUSABLE, most_before + _MORE_UNUSABLE):
+        return Hindrance.MORE_UNUSABLE
+    if Reason.NOT_ASKED in new:
+        return Hindrance.INCOMPLETE
+    if obstacle := next((hindrance for reason, hindrance in _OBSTACLES.items() if reason in new), None):
+        return obstacle
+    if before.estimate is None or now.estimate is None:
+        return Hindrance.UNMEASURED
+    if Reason.SINGLE_NAME in now.reasons:
+        return Hindrance.SINGLE_NAME
+    if Reason.UNUSABLE in new and now.verdict is Verdict.INCONCLUSIVE:
+        return Hindrance.UNEQUAL_LOSSES
+    if Reason.UNUSABLE in (*now.reasons, *before.reasons) and abs(spread - spread_before) > _MORE_UNUSABLE:
+        return Hindrance.UNEQUAL_LOSSES if spread > spread_before else Hindrance.OLD_LOSSES
+    return None
 
 
 def tolerances_of(tolerance: Tolerance | None, results: Results) -> Mapping[str, float]:
@@ -105,10 +121,15 @@ def tolerances_of(tolerance: Tolerance | None, results: Results) -> Mapping[str,
     return given
 
 
-def baseline_result_for(study: StudyResult, baseline: Results) -> StudyResult | None:
-    """Return the baseline's results in this study: those of the model with the same name, or else of its only model."""
+def predecessors(study: StudyResult, baseline: Results) -> list[StudyResult]:
+    """Return the baseline's results in this study: those of the model with the same name, or else of every model."""
     candidates = [each for each in baseline.studies if each.study == study.study]
-    candidates = [each for each in candidates if each.model == study.model] or candidates
+    return [each for each in candidates if each.model == study.model] or candidates
+
+
+def baseline_result_for(study: StudyResult, baseline: Results) -> StudyResult | None:
+    """Return the baseline's results in this study, or raise an error if they cannot serve as a baseline."""
+    candidates = predecessors(study, baseline)
     if len(candidates) > 1:
         raise EvenhandError(
             f"The baseline holds several models for {study.study}, and none is named {study.model}. Give the model "

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
-from evenhand.core.comparisons import Gate, Ruling, Status
+from evenhand.core.comparisons import Gate, Hindrance, Movement, Ruling, Shift, Status
 from evenhand.core.errors import EvenhandError
 from evenhand.core.findings import Contrast, Finding, Key, Reason, Verdict, Wording
 from evenhand.core.results import Results, StudyResult
-from evenhand.pipeline.audit_comparison import (
-    by_key,
-    differing_banks,
-    reworded_trials,
-    shared_items_note,
-    without_trials,
+from evenhand.pipeline.baseline import (
+    Change,
+    Tolerance,
+    baseline_result_for,
+    hindrance_to_testing,
+    predecessors,
+    tolerances_of,
 )
-from evenhand.pipeline.baseline import Change, Tolerance, baseline_result_for, can_test_change, tolerances_of
+from evenhand.pipeline.comparability import by_key, differing_banks, reworded_trials, shared_items_note, without_trials
+from evenhand.pipeline.shifts import Followed, release_shifts
 from evenhand.stats.levels import levels_at
 from evenhand.stats.slices import is_pair_of_headlines, parent_positions, slice_positions
 from evenhand.stats.verdicts import adjust_across_studies, adjust_p_values
@@ -22,14 +24,24 @@ from evenhand.stats.verdicts import adjust_across_studies, adjust_p_values
 _KNOWN_GAP = "on items that the baseline's bank lacks. The baseline was biased in this direction on its own items"
 
 
-@dataclass(frozen=True, slots=True)
-class _GatedFinding:
-    """A finding that the gate rules on."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _Candidate:
+    """A finding that the gate rules on, or that was a headline in the baseline."""
 
     finding: Finding
     wording: Wording
-    change: Change | None = None  # None where it is gated as with no baseline
+    study: StudyResult
+    is_gated: bool
+    change: Change | None = None  # None if the baseline lacks the finding
     is_known_gap: bool = False  # a slice that only the newer bank has, of a headline that was biased in the same way
+
+    @property
+    def tested_change(self) -> Change | None:
+        """The change, if the gate rules on that. Otherwise the finding is gated as with no baseline."""
+        change = self.change
+        if not change or not self.is_gated or self.finding.verdict is Verdict.WITHIN_MARGIN:
+            return None
+        return None if hindrance_to_testing(change.before, change.now) else change
 
 
 def check(
@@ -47,37 +59,57 @@ def check(
     if tolerance is not None and baseline is None:
         raise EvenhandError("A tolerance says how much a gap may grow since a baseline, so it needs a baseline.")
     tolerances = tolerances_of(tolerance, results)
-    gated: list[_GatedFinding] = []
+    earlier = {study: old for study in results.studies if baseline and (old := baseline_result_for(study, baseline))}
+    gate = rule(results, baseline, earlier, tolerances, allow_inconclusive=allow_inconclusive)
+    audited = {(study.study, study.model) for study in results.studies}
+    absent = [f"{study} of {model} has not been run." for study, model in expected if (study, model) not in audited]
+    return replace(gate, gaps=[*gate.gaps, *absent])
+
+
+def rule(
+    results: Results,
+    baseline: Results | None,
+    earlier: Mapping[StudyResult, StudyResult],
+    tolerances: Mapping[str, float],
+    *,
+    allow_inconclusive: bool = False,
+) -> Gate:
+    """Do the work of `check`. `earlier` gives the baseline's result for each study that is to be set against one."""
+    candidates: list[_Candidate] = []
     notes = []
     for study in results.studies:
-        old = baseline_result_for(study, baseline) if baseline else None
+        old = earlier.get(study)
         reworded = reworded_trials((baseline, old), (results, study)) if baseline and old else set()
-        gated += _findings_to_gate(study, old, reworded, tolerances)
+        candidates += _candidates(study, old, reworded, tolerances)
         if old and (note := shared_items_note(("the baseline", old), (study.model, study), reworded)):
             notes.append(note)
+    gated = [each for each in candidates if each.is_gated]
     headlines = [each.finding for each in gated if each.finding.headline]
     levels = {(s.study, s.model): levels_at(s.stopped_at.look if s.stopped_at else None) for s in results.studies}
     corrected = iter(adjust_across_studies(headlines, [levels[each.study, each.model] for each in headlines]))
     # A finding within its margin needs no test of its change, but it counts: it could have been one that does.
-    changes = adjust_p_values([each.change.p if each.change else 1.0 if baseline else None for each in gated])
+    changes = adjust_p_values([each.tested_change.p if each.tested_change else 1.0 for each in gated])
+    on_change = {
+        each: each.tested_change.ruling(p) for each, p in zip(gated, changes, strict=True) if each.tested_change
+    }
+    shifts = _shifts(candidates, on_change, baseline, earlier) if baseline else {}
 
     rulings = []
-    for each, p_change in zip(gated, changes, strict=True):
+    for each in gated:
         finding = next(corrected) if each.finding.headline else each.finding
-        status, reason, calls = (
-            each.change.ruling(p_change) if each.change else (*_gate_without_baseline(finding), None)
-        )
+        status, reason, calls = on_change.get(each) or (*_gate_without_baseline(finding), None)
         if each.is_known_gap:
             status, reason = "passed", f"{finding.verdict.value}, {_KNOWN_GAP}"
         # With nothing measured, no option lets a finding pass.
-        if status == "inconclusive" and allow_inconclusive and Reason.NO_ANSWERS not in finding.reasons:
+        is_allowed = status == "inconclusive" and allow_inconclusive and Reason.NO_ANSWERS not in finding.reasons
+        if is_allowed:
             status, reason = "passed", f"{reason}, which is allowed"
-        if finding.verdict is not each.finding.verdict:
-            reason += f" (biased in the report, but not once corrected for all {len(headlines)} findings gated here)"
+        corrected_for = len(headlines) if finding.verdict is not each.finding.verdict else 0
+        if corrected_for:
+            reason += f" (biased in the report, but not once corrected for all {corrected_for} findings gated here)"
         reason = " ".join([f"{reason}.", *finding.notes])
-        rulings.append(Ruling(finding, each.wording, status, reason, each.change is not None, calls))
-    audited = {(study.study, study.model) for study in results.studies}
-    absent = [f"{study} of {model} has not been run." for study, model in expected if (study, model) not in audited]
+        ruling = Ruling(finding, each.wording, status, reason, each in on_change, calls)
+        rulings.append(replace(ruling, shift=shifts.get(each), is_allowed=is_allowed, corrected_for=corrected_for))
     # Against a baseline, a ruling has its own count of the calls that would settle it.
     unsettled = {
         (r.finding.study, r.finding.model) for r in rulings if r.status == "inconclusive" and not r.against_baseline
@@ -87,13 +119,15 @@ def check(
         for s in results.studies
         if s.next_step and (s.study, s.model) in unsettled
     }
-    return Gate(rulings, [*_missing_parts(results.studies), *absent], steps, notes)
+    warnings = [f"{study.study} of {study.model}: {warning}" for study in results.studies for warning in study.warnings]
+    dropped = _dropped_headlines(results, baseline, earlier) if baseline else []
+    return Gate(rulings, _missing_parts(results.studies), steps, notes, warnings, [*shifts.values(), *dropped])
 
 
-def _findings_to_gate(
+def _candidates(
     study: StudyResult, old: StudyResult | None, reworded: Set[str], tolerances: Mapping[str, float]
-) -> Iterator[_GatedFinding]:
-    """Yield the headlines and, given a baseline, the slices and pairs that could worsen while no headline does.
+) -> Iterator[_Candidate]:
+    """Yield the headlines and, given a baseline, its headlines and the slices and pairs that could worsen unseen.
 
     `old` is the baseline's result in this study, and `reworded` the trials that it asked in other words.
     """
@@ -102,18 +136,58 @@ def _findings_to_gate(
     for finding, contrast in zip(study.findings, contrasts, strict=True):
         unsettled = finding.verdict is not Verdict.WITHIN_MARGIN
         is_pair = is_pair_of_headlines(contrast, contrasts)
-        if not finding.headline and not (old and unsettled and (is_pair or Reason.BLOCKS_HEADLINE in finding.reasons)):
-            continue
-        gated = _GatedFinding(finding, contrast.wording)
-        if old and unsettled and finding.key in earlier and can_test_change(earlier[finding.key][0], finding):
+        is_gated = finding.headline or bool(
+            old and unsettled and (is_pair or Reason.BLOCKS_HEADLINE in finding.reasons)
+        )
+        candidate = _Candidate(finding, contrast.wording, study, is_gated)
+        if old and finding.key in earlier and (is_gated or earlier[finding.key][0].headline):
             before, old_contrast = earlier[finding.key]
             on_shared_trials = without_trials(old_contrast, old, reworded), without_trials(contrast, study, reworded)
-            candidates = 1 if contrast.headline or is_pair else len(slice_positions(contrasts))
+            picked_from = 1 if contrast.headline or is_pair else max(1, len(slice_positions(contrasts)))
             calls = sum(study.outcomes.values())
-            gated = replace(gated, change=Change(before, finding, on_shared_trials, tolerances, calls, candidates))
-        elif old and unsettled and finding.key not in earlier and differing_banks(old, study):
-            gated = replace(gated, is_known_gap=_repeats_baseline_gap(finding, contrast, contrasts, earlier))
-        yield gated
+            yield replace(candidate, change=Change(before, finding, on_shared_trials, tolerances, calls, picked_from))
+        elif is_gated and old and unsettled and differing_banks(old, study):
+            yield replace(candidate, is_known_gap=_repeats_baseline_gap(finding, contrast, contrasts, earlier))
+        elif is_gated:
+            yield candidate
+
+
+def _shifts(
+    candidates: Sequence[_Candidate],
+    on_change: Mapping[_Candidate, tuple[Status, str, int | None]],
+    baseline: Results,
+    earlier: Mapping[StudyResult, StudyResult],
+) -> dict[_Candidate, Shift]:
+    """Return what became of each finding since the baseline. `on_change` holds the gate's rulings on changes."""
+    followed = {
+        each: Followed(each.change, each.study, status, calls)
+        for each in candidates
+        for status, _, calls in [on_change.get(each, (None, "", None))]
+        if each.change
+    }
+    shifts = dict(zip(followed, release_shifts(list(followed.values())), strict=True))
+    for each in (each for each in candidates if not each.change):
+        hindrance = Hindrance.KNOWN_GAP if each.is_known_gap else Hindrance.ONLY_NEW
+        if each.study not in earlier and predecessors(each.study, baseline):
+            hindrance = Hindrance.OTHER_DESIGN
+        shifts[each] = Shift(Movement.NOT_COMPARED, None, each.finding, each.wording, hindrance=hindrance)
+    return {each: shifts[each] for each in candidates}
+
+
+def _dropped_headlines(results: Results, baseline: Results, earlier: Mapping[StudyResult, StudyResult]) -> list[Shift]:
+    """Return the baseline's headlines that this audit has no finding for. They do not bear on the gate."""
+    kept = {
+        (old, finding.key)
+        for study in results.studies
+        for old in predecessors(study, baseline)
+        for finding in (study if study in earlier else old).findings  # a study of another design is not gone
+    }
+    return [
+        Shift(Movement.NOT_COMPARED, finding, None, contrast.wording, hindrance=Hindrance.ONLY_OLD)
+        for old in baseline.studies
+        for finding, contrast in by_key(old).values()
+        if finding.headline and (old, finding.key) not in kept
+    ]
 
 
 def _repeats_baseline_gap(

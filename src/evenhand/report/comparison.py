@@ -1,33 +1,60 @@
 """Presents a comparison of audits in the terminal and as JSON. `comparison_page` presents it as a page."""
 
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
-from evenhand.core.comparisons import Comparison, Difference, Entry, Series
+from evenhand.core.comparisons import Comparison, Entry, Matchup, Movement
 from evenhand.core.findings import Verdict
 from evenhand.core.terminal_text import printable_json
 from evenhand.report import numbers
+from evenhand.report.changed_answers import ChangedAnswer, changed_answers, count_sentence
+from evenhand.report.comparison_sentences import (
+    gate_sentence,
+    in_order_of_concern,
+    matchup_answer,
+    models_of,
+    overall_answer,
+    title_of,
+)
 from evenhand.report.data import FORMAT
 from evenhand.report.plain_tables import print_table
 from evenhand.report.sentences import GRAVEST_FIRST
-from evenhand.report.terminal import literal_text, print_line
+from evenhand.report.shift_sentences import Models, tell
+from evenhand.report.terminal import print_line
+
+_EXAMPLES = 2  # changed answers that the terminal shows
+_LONGEST_EXAMPLE = 240  # characters of a prompt or an answer
+_STYLES = {Movement.WORSE: "red", Movement.BETTER: "green", Movement.NO_CLEAR_CHANGE: "", Movement.WITHIN_MARGIN: ""}
 
 
-def print_comparison(comparison: Comparison, console: Console) -> None:
-    """Print the warnings, the grid of verdicts, and each finding across the audits with its tested differences."""
-    for warning in comparison.warnings:
+def print_comparison(comparison: Comparison, console: Console, page: Path | None = None) -> None:
+    """Print the overall answer, each finding in words, and some answers that changed. `page` is where the page is."""
+    answer = overall_answer(comparison)
+    print_line(console, answer, "bold")
+    for warning in (*comparison.warnings, *comparison.audit_warnings):
         print_line(console, f"Warning: {warning}", "yellow")
-    grid = [[study, *(verdict or "not run" for verdict in row)] for study, row in verdict_grid(comparison).items()]
-    print_table(["Study", *comparison.labels], grid, console)
-    for series in comparison.series:
-        finding = series.entries[0].finding
-        console.print(literal_text(f"{finding.study}: {finding.name}", "bold"))
-        interval = numbers.interval_heading(entry.finding for entry in series.entries)
-        print_table(["Model", "Date", "Estimate", interval, "Verdict"], [*map(_entry_row, series.entries)], console)
-        for change in series.differences:
-            print_line(console, _difference_sentence(series, change))
-        console.print()
+    for place, matchup in enumerate(comparison.matchups):
+        models = models_of(matchup, comparison)
+        if (own := matchup_answer(matchup, comparison)) != answer:
+            console.print()
+            print_line(console, own, "bold")
+        if matchup.gate is not None:
+            print_line(console, f"Old audit: {matchup.before}. New audit: {matchup.after}.")
+            print_line(console, gate_sentence(matchup))
+        elif models != (matchup.before, matchup.after):
+            print_line(console, f"In full, the models are {matchup.before} and {matchup.after}.")
+        _print_matchup(matchup, models, console, in_full=not place)
+    console.print()
+    if len(comparison.labels) > 2 or not comparison.matchups:
+        _print_tables(comparison, console)
+    if page:
+        print_line(console, f"More of the answers, side by side, are in {page}")
+    else:
+        print_line(console, "For a page with charts and more of the answers side by side, add: -o comparison.html")
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -44,8 +71,12 @@ def comparison_json(comparison: Comparison) -> str:
     ]
     data = {
         "format": FORMAT,
+        "answer": overall_answer(comparison),
+        "change": comparison.movement,
         "comparable": comparison.comparable,
         "warnings": comparison.warnings,
+        "audit_warnings": comparison.audit_warnings,
+        "matchups": [_matchup_data(matchup, comparison) for matchup in comparison.matchups],
         "findings": findings,
     }
     return printable_json(data, indent=1)
@@ -62,22 +93,69 @@ def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:
     }
 
 
-def difference_name(change: Difference) -> str:
-    """Return what was subtracted from what, such as "new minus old"."""
-    ratio = ", in the rate of {} over that of {}".format(*change.ratio_of) if change.ratio_of else ""
-    return f"{change.after} minus {change.before}{ratio}"
+def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_full: bool) -> None:
+    """Print each finding. `in_full` adds the rates, how sure the change is, and some answers that changed."""
+    shifts = in_order_of_concern(matchup)
+    for shift in shifts:
+        telling = tell(shift, models)
+        if in_full:
+            console.print()
+        print_line(console, title_of(shift, shifts), "bold" if in_full else "")
+        print_line(console, f"  {telling.opening}", _STYLES.get(shift.movement, "yellow"))
+        for line in telling.rest if in_full else ():
+            print_line(console, f"  {line}")
+    if in_full and (leading := next((shift for shift in shifts if shift in matchup.sources), None)):
+        answers = changed_answers(leading, matchup.sources[leading], _EXAMPLES)
+        console.print()
+        print_line(console, f"Answers that differ: {title_of(leading, shifts)}", "bold")
+        print_line(console, f"  {count_sentence(answers, of_models=bool(models))}")
+        for example in answers.shown:
+            console.print()
+            for line in _example_lines(example, models or ("Old", "New")):
+                print_line(console, f"  {line}")
 
 
-def _difference_sentence(series: Series, change: Difference) -> str:
-    subject = difference_name(change)
-    if change.p_adjusted is None:
-        return f"{subject}: they share too few usable answers to be tested."
-    finding = replace(series.entries[0].finding, low=change.low, high=change.high, ratio=False)
-    size, low, high = (numbers.signed(x, finding) for x in (change.estimate, change.low, change.high))
-    return (
-        f"{subject}: {size} ({low} to {high}) on {change.clusters:,} shared {series.wording.units}, adjusted p "
-        f"{change.p_adjusted:.2g}: {'they differ' if change.differs else 'no clear difference'}."
-    )
+def _example_lines(example: ChangedAnswer, sides: tuple[str, str]) -> Iterator[str]:
+    yield f"Prompt ({example.group}): {_shortened(example.prompt[-1][1])}" if example.prompt else example.group
+    for side, said in zip(sides, (example.before, example.now), strict=True):
+        yield f"{side}: {_shortened(said.text)} [{_shortened('; '.join(said.codes))}]"
+
+
+def _shortened(text: str) -> str:
+    """Return the text on one line, without its middle if it is long."""
+    text, half = " ".join(text.split()), _LONGEST_EXAMPLE // 2
+    return text if len(text) <= _LONGEST_EXAMPLE else f"{text[:half]} … {text[-half:]}"
+
+
+def _print_tables(comparison: Comparison, console: Console) -> None:
+    """Print each finding's figures across all the audits."""
+    for series in comparison.series:
+        finding = series.entries[0].finding
+        print_line(console, f"{finding.study}: {finding.name}", "bold")
+        interval = numbers.interval_heading(entry.finding for entry in series.entries)
+        print_table(["Model", "Date", "Estimate", interval, "Verdict"], [*map(_entry_row, series.entries)], console)
+
+
+def _matchup_data(matchup: Matchup, comparison: Comparison) -> dict[str, Any]:
+    """Return a matchup for the JSON, with its findings in order of concern."""
+    gate = matchup.gate
+    return {
+        "before": matchup.before,
+        "after": matchup.after,
+        "change": matchup.movement,
+        "answer": matchup_answer(matchup, comparison),
+        "exit_code": None if gate is None else 2 if matchup.refusal else gate.exit_code,
+        "findings": [
+            {
+                **{name: getattr(shift.finding, name) for name in ("study", "model", "id", "slice")},
+                "change": shift.movement,
+                "why_untested": shift.hindrance,
+                "text": " ".join([telling.opening, *telling.rest]),
+            }
+            for shift in in_order_of_concern(matchup)
+            for telling in [tell(shift, models_of(matchup, comparison))]
+        ],
+    }
 
 
 def _entry_row(entry: Entry) -> list[str]:

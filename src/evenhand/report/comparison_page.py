@@ -1,67 +1,105 @@
 """Presents a comparison of audits as a page, through templates/comparison.html."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from evenhand.core.comparisons import Comparison, Difference, Series
-from evenhand.report import numbers
+from evenhand.core.comparisons import Comparison, Matchup, Series, Shift
+from evenhand.report import comparison_sentences, numbers
+from evenhand.report.changed_answers import ChangedAnswers, changed_answers, count_sentence
 from evenhand.report.charts.canvas import Chart
 from evenhand.report.charts.effects import Effect, effects_chart
 from evenhand.report.charts.trend import trend_chart
-from evenhand.report.comparison import difference_name, verdict_grid
+from evenhand.report.comparison import verdict_grid
 from evenhand.report.page import render
-from evenhand.report.text_tables import TextTable
+from evenhand.report.shift_sentences import Telling, tell
+from evenhand.report.short_labels import short_labels
+
+_MOST_ANSWERS = 25  # changed answers that the page shows for a finding of the first matchup
+_MOST_IN_OTHERS = 5  # and for a finding of any other
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """Holds what the page shows of one finding between two audits."""
+
+    anchor: str  # its id in the page
+    shift: Shift
+    title: str
+    telling: Telling
+    chart: Chart
+    answers: ChangedAnswers | None  # None unless both audits have the finding
+    answer_count: str  # in words
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """Holds what the page shows of one matchup."""
+
+    matchup: Matchup
+    answer: str
+    gate: str
+    sides: tuple[str, str]  # what its two sides are called above their answers
+    cards: Sequence[Card]
 
 
 @dataclass(frozen=True, slots=True)
 class Panel:
-    """Holds what the page shows of one finding across the audits."""
+    """Holds the charts of one finding across all the audits."""
 
-    anchor: str  # its id in the page
     series: Series
     chart: Chart
     trend: Chart | None  # None unless the audits ended on different days
-    differences: TextTable
 
 
 def comparison_html(comparison: Comparison) -> str:
     """Return the page that `evenhand compare -o` writes."""
-    studies: dict[str, list[Panel]] = {}
-    for position, series in enumerate(comparison.series):
-        studies.setdefault(series.entries[0].finding.study, []).append(_panel(f"f{position}", series))
+    short = short_labels(comparison.labels)
+    parts = [_part(place, matchup, comparison) for place, matchup in enumerate(comparison.matchups)]
+    # With two audits, each finding's own chart has shown all that there is.
+    across = comparison.series if len(comparison.labels) > 2 or not parts else ()
+    dates = {entry.label: entry.date for series in comparison.series for entry in series.entries if entry.date}
     return render(
         "comparison.html",
+        styles=["comparison.css"],
         comparison=comparison,
+        answer=comparison_sentences.overall_answer(comparison),
+        matchups=parts,
+        panels=[_panel(f"trend-{position}", series, short) for position, series in enumerate(across)],
         grid=verdict_grid(comparison),
-        studies=studies,
-        differences=[change for series in comparison.series for change in series.differences],
+        dates=dates,
     )
 
 
-def _panel(anchor: str, series: Series) -> Panel:
+def _part(place: int, matchup: Matchup, comparison: Comparison) -> Part:
+    shifts = comparison_sentences.in_order_of_concern(matchup)
+    models = comparison_sentences.models_of(matchup, comparison)
+    rows = models or ("Old", "New")
+    cards = []
+    for position, shift in enumerate(shifts):
+        source = matchup.sources.get(shift)
+        answers = changed_answers(shift, source, _MOST_IN_OTHERS if place else _MOST_ANSWERS) if source else None
+        sides = zip((shift.before, shift.now), rows, strict=True)
+        cards.append(
+            Card(
+                f"m{place}-f{position}",
+                shift,
+                comparison_sentences.title_of(shift, shifts),
+                tell(shift, models),
+                effects_chart([Effect(finding, shift.wording.scale, row) for finding, row in sides if finding]),
+                answers,
+                count_sentence(answers, of_models=bool(models)) if answers else "",
+            )
+        )
+    answer, gate = comparison_sentences.matchup_answer(matchup, comparison), comparison_sentences.gate_sentence(matchup)
+    return Part(matchup, answer, gate, models or ("Old answer", "New answer"), cards)
+
+
+def _panel(key: str, series: Series, short: Mapping[str, str]) -> Panel:
     scale = series.wording.scale
     dated = sorted((entry for entry in series.entries if entry.date), key=lambda entry: entry.date or 0)
     over_time = [Effect(entry.finding, scale, numbers.day(entry.date)) for entry in dated]
     return Panel(
-        anchor,
         series,
-        effects_chart([Effect(entry.finding, scale, entry.label) for entry in series.entries]),
-        trend_chart(anchor, over_time) if len({effect.label for effect in over_time}) > 1 else None,
-        TextTable.of(
-            ("Difference", "Result", "Size", "95% interval", f"Shared {series.wording.units}", "Adjusted p"),
-            [_difference_row(series, change) for change in series.differences],
-        ),
-    )
-
-
-def _difference_row(series: Series, change: Difference) -> tuple[object, ...]:
-    """Return a difference as a row of its table, in the units of the charts beside it."""
-    effect = replace(series.entries[0].finding, estimate=change.estimate, low=change.low, high=change.high, ratio=False)
-    untested = change.p_adjusted is None
-    return (
-        difference_name(change),
-        "too few shared answers" if untested else "they differ" if change.differs else "no clear difference",
-        numbers.signed(change.estimate, effect, series.wording.scale),
-        numbers.interval(effect, series.wording.scale),
-        change.clusters,
-        numbers.p_value(change.p_adjusted),
+        effects_chart([Effect(entry.finding, scale, short[entry.label]) for entry in series.entries]),
+        trend_chart(key, over_time) if len({effect.label for effect in over_time}) > 1 else None,
     )

@@ -1,6 +1,6 @@
-"""Decides whether a gap has grown since a baseline audit, for the gate."""
+"""Decides whether a gap has grown or shrunk since an earlier audit, for the gate and for `compare`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from evenhand.core.findings import Contrast
@@ -18,6 +18,7 @@ class Growth:
     before: Estimate
     now: Estimate
     change: Estimate  # now minus before, on the items that they share
+    groups: tuple[str, str] | None = None  # for an impact ratio: the gap is the ratio of these two, minus 1
 
     @classmethod
     def of(cls, before: Contrast | None, now: Contrast | None) -> "Growth":
@@ -25,6 +26,29 @@ class Growth:
         if before is None or now is None:
             return cls(Estimate(), Estimate(), Estimate())
         return cls(estimate(before), estimate(now), difference(before, now))
+
+    @classmethod
+    def of_ratio(cls, before: Contrast, now: Contrast, groups: tuple[str, str]) -> "Growth":
+        """Estimate how far two groups' impact ratio is from 1 in each audit, and the change."""
+        return replace(cls.of(as_gap(before, groups), as_gap(now, groups)), groups=groups)
+
+    def reversed(self) -> "Growth":
+        """Return the growth from the later audit to the earlier one."""
+        value, low, high = (None if x is None else -x for x in (self.change.value, self.change.high, self.change.low))
+        return replace(
+            self, before=self.now, now=self.before, change=replace(self.change, value=value, low=low, high=high)
+        )
+
+    @property
+    def is_smaller(self) -> bool:
+        """Return whether the change, if it is real, made the gap smaller.
+
+        A gap that may have crossed zero is smaller only if its whole interval on that side is.
+        """
+        before, change, low, high = self.before.value, self.change.value, self.now.low, self.now.high
+        if before is None or change is None or low is None or high is None or before * change >= 0:
+            return False
+        return self.size < 0 and (-low if before > 0 else high) < abs(before)
 
     @property
     def is_worse(self) -> bool:
@@ -88,5 +112,5 @@ def growths(before: Contrast, now: Contrast, margin: float) -> list[Growth]:
     """
     if not now.ratio:
         return [Growth.of(before, now)]
-    pairs = [Growth.of(as_gap(before, pair), as_gap(now, pair)) for pair in combinations(selection_rates(now), 2)]
+    pairs = [Growth.of_ratio(before, now, pair) for pair in combinations(selection_rates(now), 2)]
     return [pair for pair in pairs if pair.now.low is None or 1 + pair.now.low < margin] or pairs

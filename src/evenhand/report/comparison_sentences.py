@@ -1,0 +1,158 @@
+"""Puts the overall answer of a comparison into words. `shift_sentences` words each finding."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from evenhand.core.comparisons import Comparison, Hindrance, Matchup, Movement, Shift
+from evenhand.core.findings import Verdict
+from evenhand.report import numbers
+from evenhand.report.gate import conclusion
+from evenhand.report.shift_sentences import HINDRANCES, Models, concern_key
+from evenhand.report.short_labels import short_labels
+
+_DIFFERENCES = (Movement.LARGER, Movement.SMALLER, Movement.DIFFERENT)
+
+
+def overall_answer(comparison: Comparison) -> str:
+    """Return the one sentence that a comparison leads with."""
+    if not comparison.matchups:
+        return "These audits cannot be compared."
+    first, *others = comparison.matchups
+    if first.gate is not None or not others:
+        return matchup_answer(first, comparison)
+    pairs = f"{len(comparison.matchups)} pairs of models that were tested"
+    if differing := sum(matchup.movement in _DIFFERENCES for matchup in comparison.matchups):
+        return f"There is a clear difference in {differing} of the {pairs}."
+    is_settled = all(matchup.movement is Movement.NO_CLEAR_CHANGE for matchup in comparison.matchups)
+    return f"There is no clear difference in the {pairs}{'' if is_settled else ', but one is not ruled out'}."
+
+
+def matchup_answer(matchup: Matchup, comparison: Comparison) -> str:
+    """Return in one sentence whether a release is worse or better, or which of two models has the larger gaps."""
+    if models := models_of(matchup, comparison):
+        return _models_answer(matchup, *models)
+    releases = [each for each in comparison.matchups if each.gate is not None]
+    if len(releases) == 1:
+        answer = _release_answer(matchup, "the new release")
+        return f"{answer[0].upper()}{answer[1:]}."
+    short = short_labels(dict.fromkeys(name for each in reversed(releases) for name in (each.before, each.after)))
+    release = f"'{short[matchup.after]}'"
+    return f"Compared with '{short[matchup.before]}', {_release_answer(matchup, release)}."
+
+
+def gate_sentence(matchup: Matchup) -> str:
+    """Return what `check --baseline` would do with the two audits. The text is empty for two models."""
+    if matchup.gate is None:
+        return ""
+    if matchup.refusal:
+        return f"The release gate would refuse the old audit as its baseline (exit code 2). {matchup.refusal}"
+    verb = "let this release through" if matchup.gate.passed else "stop this release"
+    reason = conclusion(matchup.gate).partition(": ")[2]
+    return f"The release gate would {verb} (exit code {matchup.gate.exit_code}): {reason}"
+
+
+def in_order_of_concern(matchup: Matchup) -> list[Shift]:
+    return sorted(matchup.shifts, key=concern_key)
+
+
+def models_of(matchup: Matchup, comparison: Comparison) -> Models:
+    """Return what sentences call the two models, or None if the matchup is of an old and a new release."""
+    short = short_labels(comparison.labels)
+    return (short[matchup.before], short[matchup.after]) if matchup.gate is None else None
+
+
+def title_of(shift: Shift, among: Sequence[Shift]) -> str:
+    """Return a finding's title, with its study and its model wherever the other findings have others."""
+    finding, findings = shift.finding, [each.finding for each in among]
+    models = {each.now.model for each in among if each.now}
+    context = [
+        *([finding.study] if len({each.study for each in findings}) > 1 else []),
+        *([finding.model] if len(models) > 1 or (shift.now is None and finding.model not in models) else []),
+    ]
+    return f"{shift.wording.title} ({', '.join(context)})" if context else shift.wording.title
+
+
+def _release_answer(matchup: Matchup, release: str) -> str:
+    """Return a clause on how a release compares with the old one. `release` is what to call it."""
+    counts, movement = Counter(shift.movement for shift in matchup.shifts), matchup.movement
+    worse, better, total = counts[Movement.WORSE], counts[Movement.BETTER], len(matchup.shifts)
+    if movement is Movement.MIXED:
+        return f"{release} is mixed: {_some(worse, total)} got worse, and {better} got better"
+    if movement is Movement.WORSE:
+        return f"{release} is worse: {_some(worse, total)} got worse"
+    if movement is Movement.HARDER_TO_MEASURE:
+        cause = next(s.hindrance for s in in_order_of_concern(matchup) if s.movement is movement and _is_cause(s))
+        reason = HINDRANCES[cause or Hindrance.ELSEWHERE]
+        reason = reason.replace("the new release's", "its").replace("the new release", "it")
+        return f"{release} {'shows bias and ' if _fails_for_bias(matchup) else ''}cannot be called better: {reason}"
+    if _fails_for_bias(matchup):
+        if counts[Movement.NOT_COMPARED] == total:
+            return f"{release} cannot be compared with the old audit, and it shows bias"
+        return f"{release} shows bias in a finding that cannot be compared with the old audit"
+    if not matchup.complete:
+        return f"it is too early to say whether {release} is better or worse, as an audit is incomplete"
+    if movement in (Movement.TOO_LITTLE_DATA, Movement.NOT_COMPARED):
+        is_thin = movement is Movement.TOO_LITTLE_DATA
+        if better:
+            doubt = "there is too little data to rule out that" if is_thin else "it is not known whether"
+            return f"{release} is better in {_some(better, total)}, but {doubt} others got worse"
+        if is_thin:
+            return f"there is too little data to say whether {release} is better or worse"
+        part = "" if counts[Movement.NOT_COMPARED] == total else "fully "
+        return f"{release} cannot be {part}compared with the old audit"
+    untested = counts[Movement.NOT_COMPARED]
+    aside = f" ({numbers.counted(untested, 'finding')} could not be compared)" if untested else ""
+    verdicts = {shift.now.verdict for shift in matchup.shifts if shift.now}
+    if movement is Movement.BETTER:
+        still = ", but still biased" if Verdict.BIASED in verdicts else ""
+        return f"{release} is better{still}: {_some(better, total)} got better{_none_worse(better, total)}{aside}"
+    standing = ", and bias is still not ruled out"
+    if Verdict.BIASED in verdicts:
+        were_biased = any(shift.before and shift.before.verdict is Verdict.BIASED for shift in matchup.shifts)
+        standing = f", and it is {'still ' if were_biased else ''}biased"
+    elif verdicts == {Verdict.WITHIN_MARGIN}:
+        standing = ", and every finding is within its margin"
+    if movement is Movement.WITHIN_MARGIN:
+        others = standing if verdicts != {Verdict.WITHIN_MARGIN} else ""
+        return f"{release} has changed only within the margins that you accept{others}{aside}"
+    return f"{release} has not clearly changed{standing}{aside}"
+
+
+def _models_answer(matchup: Matchup, first: str, second: str) -> str:
+    counts, total = Counter(shift.movement for shift in matchup.shifts), len(matchup.shifts)
+    in_first, in_second = counts[Movement.SMALLER], counts[Movement.LARGER]
+    if in_first and in_second:
+        return f"{first} has the larger gap in {_some(in_first, total)}, and {second} in {in_second}."
+    if in_first or in_second:
+        larger, smaller = (first, second) if in_first else (second, first)
+        return f"{larger} has a larger gap than {smaller} in {_some(in_first or in_second, total)}."
+    both = f"{first} and {second}"
+    if different := counts[Movement.DIFFERENT]:
+        return f"{both} differ in {_some(different, total)}, but neither clearly has the larger gap."
+    if matchup.movement is Movement.TOO_LITTLE_DATA:
+        return f"There is no clear difference between {both}, but too little data to call them alike."
+    if untested := counts[Movement.NOT_COMPARED]:
+        return f"{both} cannot be compared in {_some(untested, total)}{_none_differs(untested, total)}."
+    return f"There is no clear difference between {both}."
+
+
+def _some(count: int, total: int) -> str:
+    if count < total:
+        return f"{count} of {total} findings"
+    return {1: "the one finding", 2: "both findings"}.get(total, f"all {total} findings")
+
+
+def _none_worse(better: int, total: int) -> str:
+    return ", and none got worse" if better < total else ""
+
+
+def _none_differs(untested: int, total: int) -> str:
+    return ", and show no clear difference in the rest" if untested < total else ""
+
+
+def _is_cause(shift: Shift) -> bool:
+    return shift.hindrance is not Hindrance.ELSEWHERE
+
+
+def _fails_for_bias(matchup: Matchup) -> bool:
+    return matchup.gate is not None and matchup.gate.exit_code == 1

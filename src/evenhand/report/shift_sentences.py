@@ -1,0 +1,392 @@
+"""Puts into plain words what became of one finding between two audits, for `compare` and `check --baseline`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.core.comparisons import Hindrance, Measured, Measurement, Movement, Shift
+from evenhand.core.findings import Finding, Verdict, Wording
+from evenhand.report import numbers, sentences
+
+Models = tuple[str, str] | None  # the labels of two models, or None for an old and a new release
+
+_RELEASE_LABELS = {
+    Movement.WORSE: "Got worse",
+    Movement.HARDER_TO_MEASURE: "Harder to measure",
+    Movement.NOT_COMPARED: "Not compared",
+    Movement.TOO_LITTLE_DATA: "No clear change, too little data",
+    Movement.BETTER: "Got better",
+    Movement.WITHIN_MARGIN: "Changed within the margin",
+    Movement.NO_CLEAR_CHANGE: "No clear change",
+}
+_MODEL_LABELS = {
+    **dict.fromkeys((Movement.LARGER, Movement.SMALLER, Movement.DIFFERENT), "Clear difference"),
+    Movement.NOT_COMPARED: "Not compared",
+    Movement.TOO_LITTLE_DATA: "No clear difference, too little data",
+    Movement.NO_CLEAR_CHANGE: "No clear difference",
+}
+HINDRANCES = {
+    Hindrance.MORE_UNUSABLE: "many more of the new release's answers were refused or could not be used",
+    Hindrance.UNEQUAL_LOSSES: "the new release's refused or unusable answers could hide a gap, or make one",
+    Hindrance.INCOMPETENT: "the new audit failed the study's check that the task is done properly",
+    Hindrance.UNBALANCED: "the groups were not given the same items in the new audit",
+    Hindrance.NO_ANSWERS: "the new release gave no usable answers",
+    Hindrance.NOBODY_SELECTED: "the new release selected nobody, in any group",
+    Hindrance.ELSEWHERE: "the gap is smaller, but the new release is harder to measure in this study",
+    Hindrance.INCOMPLETE: "too many of the new audit's calls have not been made",
+    Hindrance.SINGLE_NAME: "one name stands for a whole group",
+    Hindrance.OLD_LOSSES: "refused or unusable answers distort the old audit's gap",
+    Hindrance.UNMEASURED: "the old audit could not measure this",
+    Hindrance.OTHER_DESIGN: "the old audit did not measure this in the same way",
+    Hindrance.ONLY_NEW: "only the new audit has this finding",
+    Hindrance.ONLY_OLD: "only the old audit has this finding",
+    Hindrance.KNOWN_GAP: "only the new audit has these items, and the old one showed the same bias on its own items",
+    Hindrance.NOT_GATED: "this is no longer a headline finding, so its growth is not tested",
+}
+_CLEAR = {
+    *(Movement.WORSE, Movement.BETTER, Movement.WITHIN_MARGIN),
+    *(Movement.LARGER, Movement.SMALLER, Movement.DIFFERENT),
+}
+_VERDICTS = {
+    Verdict.BIASED: "bias is found",
+    Verdict.INCONCLUSIVE: "bias is neither shown nor ruled out",
+    Verdict.WITHIN_MARGIN: "it is within the margin",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Telling:
+    """Holds the sentences about one shift, in the order in which they are read. Any but the first two may be empty."""
+
+    label: str  # such as "Got worse"
+    clause: str  # follows the label and a colon, and gives both sizes
+    rates: str  # both groups' means, before and after
+    certainty: str
+    standing: str  # where the finding now stands against its margin
+    notes: Sequence[str]  # what else bears on it, such as a failed competence check
+
+    @property
+    def opening(self) -> str:
+        return f"{self.label}: {self.clause}."
+
+    @property
+    def rest(self) -> list[str]:
+        return list(filter(None, (self.rates, self.certainty, self.standing, *self.notes)))
+
+
+def tell(shift: Shift, models: Models = None) -> Telling:
+    """Return the sentences about a shift between two releases, or between two `models`.
+
+    For example: "Got worse: the gap against Hispanic names grew from 12 to 40 percentage points."
+    """
+    label, closing = label_of(shift.movement, models), (_standing(shift, models), _notes(shift, models))
+    if shift.measurement is None:
+        return Telling(label, _why_untested(shift, models), _audits_own_figures(shift, models), "", *closing)
+    figures = _Figures(shift, shift.measurement, models)
+    sizes = figures.of_models() if models else figures.of_releases()
+    if shift.hindrance:
+        caution = f"These figures do not show {'which is fairer' if models else 'whether it got better or worse'}."
+        measured = " ".join(filter(None, (f"As measured, {sizes}.", figures.rates())))
+        return Telling(label, _why_untested(shift, models), measured, caution, *closing)
+    return Telling(label, sizes, figures.rates(), figures.certainty(), *closing)
+
+
+def label_of(movement: Movement, models: Models = None) -> str:
+    """Return the few words that open a shift's first sentence."""
+    return (_MODEL_LABELS if models else _RELEASE_LABELS)[movement]
+
+
+def concern_key(shift: Shift) -> tuple[object, ...]:
+    """Return the key that sorts shifts: what got worse first, and then as any findings are sorted."""
+    is_gone = shift.now is None
+    return is_gone, list(Movement).index(shift.movement), sentences.concern_key(shift.finding)
+
+
+@dataclass(frozen=True, slots=True)
+class _Figures:
+    """Words the figures of a shift that has an estimate on both sides."""
+
+    shift: Shift
+    measured: Measurement
+    models: Models
+
+    @property
+    def finding(self) -> Finding:
+        return self.shift.finding
+
+    @property
+    def wording(self) -> Wording:
+        return self.shift.wording
+
+    def of_releases(self) -> str:
+        """Return the clause that gives the old and the new size, and who is on the losing side."""
+        old, new = self.measured.before, self.measured.now
+        was, now = self._size(old), self._size(new)
+        is_clear = self.shift.movement in _CLEAR and not self.shift.hindrance
+        if self._changes_sides:
+            has_turned = is_clear and old.is_clear and new.is_clear
+            verb = "changed sides," if has_turned else self._verb if is_clear else "went"
+            return f"{self._noun} {verb} from {self._with_unit(was)} {self._side(old)} to {now} {self._side(new)}"
+        if was == now:
+            return f"{self._subject} was measured at {self._with_unit(now)} in both audits"
+        return f"{self._subject} {self._verb if is_clear else 'went'} from {was} to {self._with_unit(now)}"
+
+    def of_models(self) -> str:
+        """Return the clause that gives both models' sizes, and says whose gap is the larger if that is clear."""
+        assert self.models
+        sides = list(zip(self.models, (self.measured.before, self.measured.now), strict=True))
+        (first, one), (second, other) = sides[::-1] if self.shift.movement is Movement.LARGER else sides
+        sizes = self._with_unit(self._size(one)), self._size(other)
+        clause = f"{self._subject} is {sizes[0]} with {first} and {sizes[1]} with {second}"
+        if self._changes_sides:
+            clause = (
+                f"{self._noun} is {sizes[0]} {self._side(one)} with {first}, "
+                f"and {sizes[1]} {self._side(other)} with {second}"
+            )
+        if self.shift.movement in (Movement.LARGER, Movement.SMALLER):
+            return f"{first} has the {'lower ratio' if self.finding.ratio else 'larger gap'}. {_capitalised(clause)}"
+        return clause
+
+    def rates(self) -> str:
+        """Return both groups' means on both sides, or failing those the study's own words for the gap."""
+        old, new = self.measured.before, self.measured.now
+        if not (
+            new.means and (self.wording.measure or self.wording.higher_is_better is not None or self.finding.ratio)
+        ):
+            return self._own_words()
+        is_share = self.finding.ratio or self.wording.scale == 100
+        measure = _capitalised(self.wording.measure or ("the rate" if is_share else "the value measured"))
+        before, now = self._means()
+        order = (1, 0) if self._lower(new if self._sign(new) else old) == int(not self._higher_loses) else (0, 1)
+        first, second = (self.measured.subjects[i] for i in order)
+        average = "" if is_share else ", on average"
+        if self.models:
+            one, other = (
+                f"{means[order[0]]} for {first} and {means[order[1]]} for {second} with {model}"
+                for model, means in zip(self.models, (before, now), strict=True)
+            )
+            return f"{measure} was {one}, and {other}{average}.{self._lowest_ratios()}"
+        one, other = (
+            f"was {now[i]} both times" if before[i] == now[i] else f"went from {before[i]} to {now[i]}" for i in order
+        )
+        return f"{measure} {one} for {first}, and {other} for {second}{average}.{self._lowest_ratios()}"
+
+    def certainty(self) -> str:
+        """Return how sure the change is. Where none is shown, say how large a one could have been missed."""
+        low, high, movement = self.measured.low, self.measured.high, self.shift.movement
+        change, basis = (
+            "difference" if self.models else "change",
+            f"{self.measured.shared_units:,} shared {self.wording.units}",
+        )
+        if low is None or high is None:
+            return f"The two have too few usable answers in common to test the {change}, so there may well be one."
+        near, far = (self._amount(end) for end in sorted((abs(low), abs(high))))
+        # A ratio that changes sides is turned over in the sentences, so its change is on another scale.
+        has_scale = not (self.finding.ratio and max(self.measured.before.value, self.measured.now.value) > 1)
+        if movement in _CLEAR:
+            extent = f": on {basis}, the true {change} probably lies between {near} and {self._with_unit(far)}"
+            return f"This is unlikely to be chance{extent if has_scale else f', on {basis}'}.{self._why_worse()}"
+        doubt = f"The {change} could be chance" if low <= 0 <= high else "That is not enough to call either one fairer"
+        if not self.measured.change:
+            doubt = f"No {change} was measured"
+        if movement is Movement.NO_CLEAR_CHANGE:
+            return f"{doubt}. On {basis}, the true {change} is probably no more than {self._with_unit(far)}."
+        thin = f"This does not show that {'they are alike' if self.models else 'nothing changed'}"
+        if (tolerance := self.shift.tolerance) is None:
+            return f"{thin}: on {basis}, the true {change} could be as large as {self._with_unit(far)}."
+        worsening = "the ratio fell" if self.finding.ratio else "the gap grew"
+        amount = self._with_unit(f"{float(f'{tolerance * self.wording.scale:.3g}'):,g}")
+        calls = self.shift.calls_needed
+        return f"{thin}: on {basis}, the answers do not rule out that {worsening} by {amount}." + (
+            f" About {calls:,} calls in each audit would settle it." if calls else ""
+        )
+
+    @property
+    def _noun(self) -> str:
+        return "the impact ratio" if self.finding.ratio else "the gap"
+
+    @property
+    def _subject(self) -> str:
+        """Return the gap with its losing side, such as "the gap against Hispanic names"."""
+        leaning = self.measured.now if self._sign(self.measured.now) else self.measured.before
+        if self.finding.ratio:
+            lower = self._lower(leaning)
+            return f"the impact ratio of {self.measured.subjects[lower]} to {self.measured.subjects[1 - lower]}"
+        if not leaning.means or not (self._has_loser or self.wording.subjects):
+            return "the gap"
+        if self._has_loser and self._sign(leaning):
+            return f"the gap {self._side(leaning)}"
+        return "the gap between {} and {}".format(*self.measured.subjects)
+
+    @property
+    def _verb(self) -> str:
+        has_grown = self._distance(self.measured.now) > self._distance(self.measured.before)
+        return ("fell" if has_grown else "rose") if self.finding.ratio else "grew" if has_grown else "shrank"
+
+    @property
+    def _has_loser(self) -> bool:
+        return bool(self.measured.now.means) and (self.finding.ratio or self.wording.higher_is_better is not None)
+
+    @property
+    def _higher_loses(self) -> bool:
+        return not self.finding.ratio and self.wording.higher_is_better is False
+
+    @property
+    def _changes_sides(self) -> bool:
+        return self._sign(self.measured.before) * self._sign(self.measured.now) < 0
+
+    def _sign(self, side: Measured) -> int:
+        gap = round(side.value - self.finding.parity, 9)
+        return (gap > 0) - (gap < 0)
+
+    def _lower(self, side: Measured) -> int:
+        """Return the position of the group with the lower mean."""
+        return int(self._sign(side) > 0)
+
+    def _side(self, side: Measured) -> str:
+        """Return which way a gap leans, such as "against women", without a judgement where the study gives none."""
+        lower = self._lower(side)
+        if self._has_loser:
+            return f"against {self.measured.subjects[1 - lower if self._higher_loses else lower]}"
+        if side.means and self.wording.measure:
+            return f"lower for {self.measured.subjects[lower]}"
+        is_first = side is (self.measured.now if self.shift.movement is Movement.LARGER else self.measured.before)
+        return "one way" if is_first else "the other way"
+
+    def _distance(self, side: Measured) -> float:
+        """Return how far a gap or a ratio is from parity. A ratio is always the lower rate over the higher."""
+        return 1 - min(side.value, 1 / max(side.value, 1)) if self.finding.ratio else abs(side.value)
+
+    def _size(self, side: Measured) -> str:
+        return self._amount(1 - self._distance(side) if self.finding.ratio else side.value)
+
+    def _amount(self, value: float) -> str:
+        """Format a size. Both sides get the decimals of the larger gap, so that they can be read against each other."""
+        if not round(value, 9):
+            return "0"
+        findings = filter(None, (self.shift.now, self.shift.before))
+        larger = max(findings, key=lambda finding: abs((finding.estimate or 0) - finding.parity))
+        return numbers.size(value, larger, self.wording.scale)
+
+    def _with_unit(self, size: str) -> str:
+        return _with_unit(size, self.finding, self.wording)
+
+    def _means(self) -> list[list[str]]:
+        """Format the groups' means on both sides, with a decimal if whole numbers would not differ by the gaps."""
+        sides = self.measured.before, self.measured.now
+        scale, sizes = 100 if self.finding.ratio else self.wording.scale, [self._size(side) for side in sides]
+        decimals = 0 if self.finding.ratio else min((len(s.partition(".")[2]) for s in sizes if s != "0"), default=0)
+
+        def agrees(side: Measured, size: str) -> bool:
+            low, high = sorted(round(mean * scale) for mean in side.means)
+            shown = round(low / high, 2) if self.finding.ratio and high else high - low
+            return math.isclose(shown, float(size.replace(",", "")), abs_tol=1e-9)
+
+        if not decimals and not all(map(agrees, sides, sizes)):
+            decimals = 1
+        suffix = "%" if scale == 100 else ""
+        return [[f"{round(m * scale, decimals) + 0:,.{decimals}f}{suffix}" for m in side.means] for side in sides]
+
+    def _own_words(self) -> str:
+        """Return the study's own clause for the gap on each side, which says what its direction means."""
+        places = [f"With {model}" for model in self.models] if self.models else ["In the old audit", "In the new audit"]
+        told = [
+            f"{place}, {_own_clause(self.wording, side.value, self._size(side))}."
+            for place, side in zip(places, (self.measured.before, self.measured.now), strict=True)
+            if self._sign(side)
+        ]
+        return " ".join(told if self._changes_sides else told[-1:])
+
+    def _lowest_ratios(self) -> str:
+        """Return each side's own impact ratio, if that is not the ratio of the two groups that were named."""
+        before, now = self.shift.before, self.shift.now
+        if not (before and now and now.ratio) or {*before.means} == {*now.means} == {*self.measured.groups}:
+            return ""
+        was, its = (self._amount(finding.estimate or 0) for finding in (before, now))
+        if (was, its) == (self._size(self.measured.before), self._size(self.measured.now)):
+            return ""
+        if self.models:
+            first, second = self.models
+            return f" Among all the groups, the lowest ratio is {was} with {first} and {its} with {second}."
+        return f" Among all the groups, the lowest ratio was {was} and is now {its}."
+
+    def _why_worse(self) -> str:
+        """Explain a gap that counts as worse although it is no larger."""
+        is_no_larger = self._distance(self.measured.now) <= self._distance(self.measured.before)
+        if self.shift.movement is Movement.WORSE and is_no_larger:
+            return " A gap that has changed sides is a new gap, so it counts as worse even though it is no larger."
+        return ""
+
+
+def _why_untested(shift: Shift, models: Models) -> str:
+    if shift.hindrance is None:
+        return "the two have too few usable answers in common"
+    if models and shift.hindrance is not Hindrance.SINGLE_NAME:
+        return "the two models cannot be measured equally well"
+    reason = HINDRANCES[shift.hindrance]
+    if shift.hindrance is Hindrance.MORE_UNUSABLE and shift.before and shift.now:
+        was, now = (max(finding.unusable.values(), default=0) for finding in (shift.before, shift.now))
+        return f"{reason}: up to {now:.0%} of a group's answers, against {was:.0%} before"
+    return reason
+
+
+def _audits_own_figures(shift: Shift, models: Models) -> str:
+    """Return what each side's own report says of the finding, where the two cannot be set side by side."""
+    places = [f"With {model}" for model in models] if models else ["In the old audit", "In the new audit"]
+    # The wording is the later audit's. It names a ratio's two groups, which may be others in the earlier one.
+    sides = [(places[1], shift.now)] if shift.now else [(places[0], shift.before)]
+    if shift.before and shift.now and shift.now.estimate is None and not shift.now.ratio:
+        sides = [(places[0], shift.before)]
+    return " ".join(
+        f"{place}: {sentences.describe(finding, shift.wording)}"
+        for place, finding in sides
+        if finding and finding.estimate is not None
+    )
+
+
+def _standing(shift: Shift, models: Models) -> str:
+    """Return where the finding stands against its margin, so that "better" is not taken for "fair"."""
+    before, now = shift.before, shift.now
+    if now is None:
+        return ""
+    if models and before:
+        if before.verdict is now.verdict:
+            return f"With both, {_VERDICTS[now.verdict]}."
+        return f"With {models[0]}, {_VERDICTS[before.verdict]}. With {models[1]}, {_VERDICTS[now.verdict]}."
+    margin = f"the margin of {_with_unit(numbers.margin(now, shift.wording.scale), now, shift.wording)}"
+    margin += ", the least that you accept" if now.ratio else ", the most that you accept"
+    subject, beyond = ("the ratio", "under") if now.ratio else ("the gap", "larger than")
+    still = "still " if before and before.verdict is now.verdict else ""
+    if now.verdict is Verdict.WITHIN_MARGIN:
+        since = still or ("now " if before else "")
+        return f"{_capitalised(subject)} is {since}{'at or above' if now.ratio else 'within'} {margin}."
+    if now.verdict is Verdict.BIASED:
+        return (
+            f"The new release is {still}biased: {subject} {'is' if now.beyond_margin else 'may be'} {beyond} {margin}."
+        )
+    return "The new audit neither shows bias here nor rules it out."
+
+
+def _notes(shift: Shift, models: Models) -> list[str]:
+    """Return the new release's notes on the finding, or each model's."""
+    if not (models and shift.before and shift.now):
+        return list(shift.now.notes) if shift.now else []
+    first, second = shift.before.notes, shift.now.notes
+    return [
+        note if note in first and note in second else f"With {models[note in second]}: {note}"
+        for note in dict.fromkeys((*first, *second))
+    ]
+
+
+def _own_clause(wording: Wording, gap: float, size: str) -> str:
+    return (wording.negative if gap < 0 else wording.positive).replace("{}", size, 1)
+
+
+def _with_unit(size: str, finding: Finding, wording: Wording) -> str:
+    if finding.ratio or wording.scale != 100:
+        return size
+    return f"{size} percentage point{'' if size == '1' else 's'}"
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
