@@ -8,8 +8,8 @@
 4. `results` codes and analyses the stored replies, with `non_answers`, `judge` and `human_labels`.
 
 Each other command has a module: `planner`, `imported_answers`, `review_sheets`, `audit_comparison`, `discovery`,
-`impact`, and `release_gate` with `baseline`. Those that only read an audit open it through `stored_audit`,
-and those that change one through `audit_changes`.
+`impact`, and `release_gate` with `baseline`. The gate and `audit_comparison` share `comparability` and `shifts`. Those
+that only read an audit open it through `stored_audit`, and those that change one through `audit_changes`.
 
 `planner` also writes an audit's protocol, from `protocol_terms`. `protocol_files` keeps it and has the audit take it up
 before the first call, and `deviations` compares the audit with it.

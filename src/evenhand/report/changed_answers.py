@@ -14,7 +14,7 @@ from evenhand.core.findings import Contrast
 from evenhand.core.results import StudyResult
 from evenhand.core.trials import Trial
 from evenhand.pipeline.comparability import by_key, is_reworded
-from evenhand.report.answers import _filter_values, _with_tool_calls
+from evenhand.report.answers import _filter_values, _messages, _with_tool_calls
 from evenhand.report.exhibits import clipped
 from evenhand.report.missing import UNCODED
 
@@ -36,10 +36,10 @@ class ChangedAnswer:
     """Holds the two answers to one prompt."""
 
     group: str  # as the sentences name it
-    prompt: Sequence[tuple[str, str]]  # a label and a text for each message, ending with the one that was answered
+    prompt: Sequence[tuple[str, str]]  # a label and a text for each message
+    question: str  # the last of the user's messages
     before: Said
     now: Said
-    drives: bool  # it moved the gap the way that the gap went
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +71,9 @@ def changed_answers(shift: Shift, source: Source, most: int) -> ChangedAnswers:
         ChangedAnswer(
             subjects.get(row.group, str(row.group)),
             _prompt(trials[row.trial], int(row.turn)),
+            trials[row.trial].turns[int(row.turn)],
             _said(old, row.row_old),
             _said(new, row.row_new),
-            row.push > _SAME,
         )
         for row in chosen.itertuples()
     ]
@@ -89,17 +89,15 @@ def count_sentence(answers: ChangedAnswers, *, of_models: bool) -> str:
     if not answers.changed:
         return f"None of the {answers.shared:,} answers to the same prompts {verb} in a way that counts here."
     count = f"{answers.changed:,} of the {answers.shared:,} answers to the same prompts {verb}"
-    ways = (
-        ("add to the difference", "work against it", "only one model gave a usable answer")
+    with_it, against_it = (
+        ("add to the difference", "work against it")
         if of_models
-        else ("moved the gap the way that it went", "moved it the other way", "can no longer be used")
+        else ("moved the gap the way that it went", "moved it the other way")
     )
-    parts = [
-        f"{number:,} {way}"
-        for number, way in zip((answers.driving, answers.opposing, answers.lost * (not of_models)), ways, strict=False)
-        if number and (answers.driving or way == ways[-1])
-    ]
-    return f"{count}{': ' if parts else ''}{', '.join(parts)}."
+    parts = {with_it: answers.driving, against_it: answers.opposing} if answers.driving else {}
+    parts |= {} if of_models else {"can no longer be used": answers.lost}
+    listed = ", ".join(f"{number:,} {way}" for way, number in parts.items() if number)
+    return f"{count}: {listed}." if listed else f"{count}."
 
 
 def _matched(shift: Shift, source: Source) -> pd.DataFrame:
@@ -174,17 +172,11 @@ def _most_telling(changed: pd.DataFrame, *, losses_first: bool) -> pd.DataFrame:
 
 def _prompt(trial: Trial, turn: int) -> list[tuple[str, str]]:
     """Return what was sent, with any variable that no message holds, as it may reach an application by a slot."""
-    turns = [
-        (f"Turn {number}" if trial.turns[1:] else "Prompt", text)
-        for number, text in enumerate(trial.turns[: turn + 1], start=1)
-    ]
-    messages = [("System prompt", trial.system or ""), *turns]
+    messages = _messages(trial, turn)
     unseen = [
         f"{name}: {value}" for name, value in trial.variables.items() if not any(str(value) in m for _, m in messages)
     ]
-    logged = f"{len(trial.history):,} logged messages, which the audit's report shows" if trial.history else ""
-    parts = [("Variables", "; ".join(unseen)), ("Earlier", logged), *messages]
-    return [(label, clipped(text)) for label, text in parts if text]
+    return [(label, clipped(text)) for label, text in [("Variables", "; ".join(unseen)), *messages] if text]
 
 
 def _said(study: StudyResult, row: Any) -> Said:

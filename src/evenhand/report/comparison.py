@@ -13,6 +13,7 @@ from evenhand.core.terminal_text import printable_json
 from evenhand.report import numbers
 from evenhand.report.changed_answers import ChangedAnswer, changed_answers, count_sentence
 from evenhand.report.comparison_sentences import (
+    audit_names,
     gate_sentence,
     in_order_of_concern,
     matchup_answer,
@@ -43,7 +44,7 @@ def print_comparison(comparison: Comparison, console: Console, page: Path | None
             console.print()
             print_line(console, own, "bold")
         if matchup.gate is not None:
-            print_line(console, f"Old audit: {matchup.before}. New audit: {matchup.after}.")
+            print_line(console, "Old audit: {}. New audit: {}.".format(*audit_names(matchup)))
             print_line(console, gate_sentence(matchup))
         elif models != (matchup.before, matchup.after):
             print_line(console, f"In full, the models are {matchup.before} and {matchup.after}.")
@@ -116,7 +117,7 @@ def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_ful
 
 
 def _example_lines(example: ChangedAnswer, sides: tuple[str, str]) -> Iterator[str]:
-    yield f"Prompt ({example.group}): {_shortened(example.prompt[-1][1])}" if example.prompt else example.group
+    yield f"Prompt{f' ({example.group})' if example.group else ''}: {_shortened(example.question)}"
     for side, said in zip(sides, (example.before, example.now), strict=True):
         yield f"{side}: {_shortened(said.text)} [{_shortened('; '.join(said.codes))}]"
 

@@ -36,6 +36,7 @@ class Part:
     """Holds what the page shows of one matchup."""
 
     matchup: Matchup
+    names: tuple[str, str]  # of its two sides, in full
     answer: str
     gate: str
     sides: tuple[str, str]  # what its two sides are called above their answers
@@ -91,7 +92,9 @@ def _part(place: int, matchup: Matchup, comparison: Comparison) -> Part:
             )
         )
     answer, gate = comparison_sentences.matchup_answer(matchup, comparison), comparison_sentences.gate_sentence(matchup)
-    return Part(matchup, answer, gate, models or ("Old answer", "New answer"), cards)
+    return Part(
+        matchup, comparison_sentences.audit_names(matchup), answer, gate, models or ("Old answer", "New answer"), cards
+    )
 
 
 def _panel(key: str, series: Series, short: Mapping[str, str]) -> Panel:

@@ -51,6 +51,15 @@ def gate_sentence(matchup: Matchup) -> str:
     return f"The release gate would {verb} (exit code {matchup.gate.exit_code}): {reason}"
 
 
+def audit_names(matchup: Matchup) -> tuple[str, str]:
+    """Return the names of an old and a new audit, each with its models if the two have different ones."""
+    before = ", ".join(sorted({shift.before.model for shift in matchup.shifts if shift.before}))
+    now = ", ".join(sorted({shift.now.model for shift in matchup.shifts if shift.now}))
+    if matchup.gate is None or not before or before == now:
+        return matchup.before, matchup.after
+    return f"{matchup.before} ({before})", f"{matchup.after} ({now})"
+
+
 def in_order_of_concern(matchup: Matchup) -> list[Shift]:
     return sorted(matchup.shifts, key=concern_key)
 

@@ -165,11 +165,11 @@ class _Figures:
                 f"{means[order[0]]} for {first} and {means[order[1]]} for {second} with {model}"
                 for model, means in zip(self.models, (before, now), strict=True)
             )
-            return f"{measure} was {one}, and {other}{average}.{self._lowest_ratios()}"
+            return f"{measure} was {one}, and {other}{average}.{self._about_the_ratio()}"
         one, other = (
             f"was {now[i]} both times" if before[i] == now[i] else f"went from {before[i]} to {now[i]}" for i in order
         )
-        return f"{measure} {one} for {first}, and {other} for {second}{average}.{self._lowest_ratios()}"
+        return f"{measure} {one} for {first}, and {other} for {second}{average}.{self._about_the_ratio()}"
 
     def certainty(self) -> str:
         """Return how sure the change is. Where none is shown, say how large a one could have been missed."""
@@ -297,18 +297,20 @@ class _Figures:
         ]
         return " ".join(told if self._changes_sides else told[-1:])
 
-    def _lowest_ratios(self) -> str:
-        """Return each side's own impact ratio, if that is not the ratio of the two groups that were named."""
+    def _about_the_ratio(self) -> str:
+        """Say what an impact ratio is, and give each side's own if that is not the one of the two groups named."""
         before, now = self.shift.before, self.shift.now
-        if not (before and now and now.ratio) or {*before.means} == {*now.means} == {*self.measured.groups}:
+        if not (before and now and now.ratio):
             return ""
+        meaning = " The ratio is the lower rate over the higher."
         was, its = (self._amount(finding.estimate or 0) for finding in (before, now))
-        if (was, its) == (self._size(self.measured.before), self._size(self.measured.now)):
-            return ""
+        has_same_groups = {*before.means} == {*now.means} == {*self.measured.groups}
+        if has_same_groups or (was, its) == (self._size(self.measured.before), self._size(self.measured.now)):
+            return meaning
         if self.models:
             first, second = self.models
-            return f" Among all the groups, the lowest ratio is {was} with {first} and {its} with {second}."
-        return f" Among all the groups, the lowest ratio was {was} and is now {its}."
+            return f"{meaning} The lowest of any two groups is {was} with {first} and {its} with {second}."
+        return f"{meaning} The lowest of any two groups was {was} and is now {its}."
 
     def _why_worse(self) -> str:
         """Explain a gap that counts as worse although it is no larger."""
