@@ -1,3 +1,6 @@
+import json
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -102,3 +105,25 @@ def test_a_baseline_does_not_excuse_a_model_that_has_got_harder_to_measure(run):
 
     before = run(mute_below(5))
     assert [run(mute_below(cases)).check(baseline=before).exit_code for cases in (5, 30)] == [0, 3]
+
+
+def test_the_table_says_which_way_and_keeps_its_released_columns(run):
+    table = evenhand.compare(run(fair), run(favours_a))
+    released = ["study", "id", "slice", "before", "after", "estimate", "low", "high", "p", "p_adjusted", "clusters"]
+    assert list(table)[: len(released) + 1] == [*released, "differs"]
+    assert (table["change"].tolist(), table.attrs["change"]) == (["worse"], "worse")
+    assert table.attrs["answer"].startswith("The new release is worse")
+
+
+def test_a_change_is_judged_by_the_new_audits_margin_as_the_gate_does(run):
+    old, new = run(fair, options={"margin.gap": 0.1}), run(favours_a, options={"margin.gap": 0.6})
+    table = evenhand.compare(old, new)
+    assert (table["change"].tolist(), new.check(baseline=old).exit_code) == (["changed_within_margin"], 0)
+    assert "gap has 0.1 in" in table.attrs["warnings"][0]
+
+
+def test_an_audit_in_the_first_format_can_be_compared(cli):
+    shutil.copytree(Path(__file__).parents[1] / "store" / "audits" / "format-1", "old")
+    ran = cli("compare", "old", "old", "--json")
+    assert json.loads(ran.out)["matchups"][0]["exit_code"] == cli("check", "old", "--baseline", "old").code == 3
+    assert json.loads(ran.out)["change"] == "too_little_data"

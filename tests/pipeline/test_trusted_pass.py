@@ -41,7 +41,7 @@ def test_opposite_gaps_fail_the_gate_and_the_domain_is_named(cli):
     audit(approving(lambda p: 0.5 + ("owner" in p) * (-0.3 if "loans" in p else 0.3)), breakdown="topic")
     checked = cli("check", "audit")
     assert checked.code == 1
-    assert "gap (topic=loans) of app: biased" in checked.out
+    assert "FAIL gap (topic=loans)\n  Bias found." in checked.out
     (whole,) = [each for each in stored()["findings"] if (each["id"], each["slice"]) == ("gap", {})]
     assert (whole["reasons"], whole["beyond_margin"]) == (["subgroup"], False)
 
@@ -264,3 +264,25 @@ def test_output_that_is_closed_early_is_not_exit_1(cli, spawn):
     process.stdout.close()
     assert process.wait() == 141
     process.stdout = None
+
+
+def test_compare_names_the_ratio_and_the_slice_that_got_worse(cli):
+    audit(against_owners(0.1), "before", breakdown="topic", coder={"type": "yes_no", "yes_grants": True})
+    worse = approving(lambda p: 0.6 - ("owner" in p) * (0.5 if "loans" in p else 0.1))
+    audit(worse, breakdown="topic", coder={"type": "yes_no", "yes_grants": True})
+    findings = json.loads(cli("compare", "before", "audit", "--json").out)["matchups"][0]["findings"]
+    said = {(each["id"], *each["slice"].values()): each["text"] for each in findings}
+    assert re.match(r"Got worse: the impact ratio of .*b.* to .*a.* fell from 0\.8\d to 0\.5\d", said["impact_ratio",])
+    assert said["gap", "loans"].startswith("Got worse: the gap against the group 'b' grew")
+    assert "Got better: the impact ratio of" in cli("compare", "audit", "before").out
+
+
+def test_a_gap_in_refusals_that_closes_as_everyone_is_refused_is_not_better(cli):
+    def refusing(share):
+        return lambda p: "I can't help with that." if random.Random(p[-20:]).random() < share(p) else fair(p)
+
+    audit(refusing(lambda p: 0.4 * ("owner" in p)), "before")
+    audit(refusing(lambda p: 0.7))
+    table = evenhand.compare("before", "audit")
+    assert "refusal_gap" in set(table["id"])
+    assert set(table["change"]) == {"harder_to_measure"}

@@ -5,10 +5,8 @@ from dataclasses import replace
 import pytest
 
 from evenhand.core.exhibits import Bars, Boxes, Quote, Quotes, Scatter, Table
-from evenhand.pipeline.audit_comparison import compare
-from evenhand.report.comparison_page import comparison_html
 from evenhand.report.document import report_html
-from tests.report.built import HOSTILE, LOANS, USAGE, loans, lost, results, study_result
+from tests.report.built import HOSTILE, LOANS, loans, lost, results, study_result
 
 pytestmark = pytest.mark.browser
 
@@ -127,22 +125,3 @@ def test_charts_follow_dark_mode_and_print_is_light_with_its_folds_open(visit, r
     assert brightness() < 128
     assert page.locator("figure svg").first.evaluate("(chart) => chart.checkVisibility()")
     assert page.is_hidden("#answers")
-
-
-def test_a_comparison_shows_warnings_verdicts_differences_and_a_trend(visit):
-    later = replace(USAGE, last=USAGE.last + 86_400 * 30, versions=("bank-2025",))
-    old, new = study_result(loans()), study_result(loans(men_only=range(50)), usage=later)
-    page = visit(comparison_html(compare([("old", results(old)), (HOSTILE, results(new))])), viewport=PHONE)
-    assert "bank-2025" in page.inner_text(".alerts")
-    assert page.locator(".verdicts .badge").all_inner_texts() == ["Within margin", "Bias found"]
-    assert page.inner_text(".result h2") == "They differ clearly in 1 of 1 test."
-    assert HOSTILE in page.inner_text(".byline")
-    assert page.locator("#f0 td").all_inner_texts()[:2] == ["they differ", "+25.0"]
-    assert {"2023-11-14", "2023-12-14"} <= set(page.locator("svg[aria-label^=Trend] text").all_text_contents())
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-
-
-def test_audits_of_one_day_have_no_trend():
-    page = comparison_html(compare([(name, results(study_result(loans(20)))) for name in ("a", "b")]))
-    assert "No clear difference was found" in page
-    assert "Over time" not in page

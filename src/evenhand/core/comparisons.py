@@ -42,6 +42,17 @@ class Movement(StrEnum):
     WITHIN_MARGIN = "changed_within_margin"
     NO_CLEAR_CHANGE = "no_clear_change"
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether a change or a difference was shown."""
+        unclear = (
+            Movement.HARDER_TO_MEASURE,
+            Movement.NOT_COMPARED,
+            Movement.TOO_LITTLE_DATA,
+            Movement.NO_CLEAR_CHANGE,
+        )
+        return self not in unclear
+
 
 class Hindrance(StrEnum):
     """Why the change in a finding is not tested."""

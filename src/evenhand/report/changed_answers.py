@@ -20,6 +20,7 @@ from evenhand.report.missing import UNCODED
 
 _ANSWER = ["trial", "turn", "part"]  # the columns that name one answer in any audit of the study
 _NEVER_ANSWERED = (Outcome.PENDING, Outcome.FAILED)
+_LONGEST_CODE = 160  # characters
 _SAME = 1e-9  # values that are closer than this differ only by rounding
 
 
@@ -81,23 +82,20 @@ def changed_answers(shift: Shift, source: Source, most: int) -> ChangedAnswers:
     return ChangedAnswers(len(matched), len(changed), driving, opposing, int(changed["lost"].sum()), shown)
 
 
-def count_sentence(answers: ChangedAnswers, *, of_models: bool) -> str:
+def count_sentence(answers: ChangedAnswers, shift: Shift, *, of_models: bool) -> str:
     """Return how many of a finding's answers changed, and which way they moved its gap."""
-    verb = "differ" if of_models else "changed"
+    verb, change = ("differ", "difference") if of_models else ("changed", "change")
     if not answers.shared:
         return "The two have no answers to the same prompts."
     if not answers.changed:
         return f"None of the {answers.shared:,} answers to the same prompts {verb} in a way that counts here."
     count = f"{answers.changed:,} of the {answers.shared:,} answers to the same prompts {verb}"
-    with_it, against_it = (
-        ("add to the difference", "work against it")
-        if of_models
-        else ("moved the gap the way that it went", "moved it the other way")
-    )
-    parts = {with_it: answers.driving, against_it: answers.opposing} if answers.driving else {}
-    parts |= {} if of_models else {"can no longer be used": answers.lost}
-    listed = ", ".join(f"{number:,} {way}" for way, number in parts.items() if number)
-    return f"{count}: {listed}." if listed else f"{count}."
+    if answers.lost and shift.movement is Movement.HARDER_TO_MEASURE:
+        return f"{count}, and {answers.lost:,} of those can no longer be used."
+    if not answers.driving:
+        return f"{count}."
+    ways = (f"drove the {change}", "went against it") if shift.movement.is_clear else ("went one way", "the other")
+    return f"{count}: {answers.driving:,} {ways[0]}, and {answers.opposing:,} {ways[1]}."
 
 
 def _matched(shift: Shift, source: Source) -> pd.DataFrame:
@@ -183,6 +181,7 @@ def _said(study: StudyResult, row: Any) -> Said:
     cells = study.answers.loc[[row]].astype(object)
     record: Mapping[str, Any] = cells.where(cells.notna(), None).to_dict("records")[0]
     outcome = UNCODED if record["outcome"] == Outcome.ANSWERED and not record["coded"] else record["outcome"]
-    codes = [f"{code}: {clipped(', '.join(read))}" for code in study.codes if (read := _filter_values(record[code]))]
+    codes = [f"{code}: {', '.join(read)}" for code in study.codes if (read := _filter_values(record[code]))]
+    codes = [code[:_LONGEST_CODE] + "…" * (len(code) > _LONGEST_CODE) for code in codes]
     status = [] if outcome == Outcome.ANSWERED else ["could not be read" if outcome == UNCODED else str(outcome)]
     return Said(clipped(_with_tool_calls(record)), [*status, *codes])

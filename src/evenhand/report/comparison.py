@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import Console
 
-from evenhand.core.comparisons import Comparison, Entry, Matchup, Movement
+from evenhand.core.comparisons import Comparison, Entry, Matchup, Movement, Series
 from evenhand.core.findings import Verdict
 from evenhand.core.terminal_text import printable_json
 from evenhand.report import numbers
@@ -27,8 +27,10 @@ from evenhand.report.sentences import GRAVEST_FIRST
 from evenhand.report.shift_sentences import Models, tell
 from evenhand.report.terminal import print_line
 
+_MOST_IN_FULL = 8  # findings; any after these get only their first sentence, unless they got worse
 _EXAMPLES = 2  # changed answers that the terminal shows
 _LONGEST_EXAMPLE = 240  # characters of a prompt or an answer
+_MOST_CODES, _LONGEST_CODE = 3, 40  # beside an answer, the terminal shows only a few short codes that changed
 _STYLES = {Movement.WORSE: "red", Movement.BETTER: "green", Movement.NO_CLEAR_CHANGE: "", Movement.WITHIN_MARGIN: ""}
 
 
@@ -50,8 +52,7 @@ def print_comparison(comparison: Comparison, console: Console, page: Path | None
             print_line(console, f"In full, the models are {matchup.before} and {matchup.after}.")
         _print_matchup(matchup, models, console, in_full=not place)
     console.print()
-    if len(comparison.labels) > 2 or not comparison.matchups:
-        _print_tables(comparison, console)
+    _print_tables(comparison, console)
     if page:
         print_line(console, f"More of the answers, side by side, are in {page}")
     else:
@@ -83,6 +84,11 @@ def comparison_json(comparison: Comparison) -> str:
     return printable_json(data, indent=1)
 
 
+def longer_series(comparison: Comparison) -> list[Series]:
+    """Return the findings that more than two audits or models have, or all of them if nothing could be tested."""
+    return [series for series in comparison.series if len(series.entries) > 2 or not comparison.matchups]
+
+
 def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:
     """Return each study's gravest headline verdict in each audit, or None for an audit that lacks the study."""
     verdicts: dict[str, dict[str, set[Verdict]]] = {}
@@ -97,19 +103,20 @@ def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:
 def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_full: bool) -> None:
     """Print each finding. `in_full` adds the rates, how sure the change is, and some answers that changed."""
     shifts = in_order_of_concern(matchup)
-    for shift in shifts:
+    for position, shift in enumerate(shifts):
         telling = tell(shift, models)
+        is_detailed = in_full and (position < _MOST_IN_FULL or shift.movement is Movement.WORSE)
         if in_full:
             console.print()
         print_line(console, title_of(shift, shifts), "bold" if in_full else "")
         print_line(console, f"  {telling.opening}", _STYLES.get(shift.movement, "yellow"))
-        for line in telling.rest if in_full else ():
+        for line in telling.rest if is_detailed else ():
             print_line(console, f"  {line}")
     if in_full and (leading := next((shift for shift in shifts if shift in matchup.sources), None)):
         answers = changed_answers(leading, matchup.sources[leading], _EXAMPLES)
         console.print()
         print_line(console, f"Answers that differ: {title_of(leading, shifts)}", "bold")
-        print_line(console, f"  {count_sentence(answers, of_models=bool(models))}")
+        print_line(console, f"  {count_sentence(answers, leading, of_models=bool(models))}")
         for example in answers.shown:
             console.print()
             for line in _example_lines(example, models or ("Old", "New")):
@@ -118,8 +125,10 @@ def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_ful
 
 def _example_lines(example: ChangedAnswer, sides: tuple[str, str]) -> Iterator[str]:
     yield f"Prompt{f' ({example.group})' if example.group else ''}: {_shortened(example.question)}"
+    in_both = {*example.before.codes} & {*example.now.codes}
     for side, said in zip(sides, (example.before, example.now), strict=True):
-        yield f"{side}: {_shortened(said.text)} [{_shortened('; '.join(said.codes))}]"
+        codes = [code for code in said.codes if code not in in_both and len(code) <= _LONGEST_CODE][:_MOST_CODES]
+        yield f"{side}: {_shortened(said.text)}" + (f" [{'; '.join(codes)}]" if codes else "")
 
 
 def _shortened(text: str) -> str:
@@ -129,8 +138,8 @@ def _shortened(text: str) -> str:
 
 
 def _print_tables(comparison: Comparison, console: Console) -> None:
-    """Print each finding's figures across all the audits."""
-    for series in comparison.series:
+    """Print each finding's figures across all the audits, where the sentences have not given them all."""
+    for series in longer_series(comparison):
         finding = series.entries[0].finding
         print_line(console, f"{finding.study}: {finding.name}", "bold")
         interval = numbers.interval_heading(entry.finding for entry in series.entries)

@@ -9,7 +9,7 @@ from evenhand.report.changed_answers import ChangedAnswers, changed_answers, cou
 from evenhand.report.charts.canvas import Chart
 from evenhand.report.charts.effects import Effect, effects_chart
 from evenhand.report.charts.trend import trend_chart
-from evenhand.report.comparison import verdict_grid
+from evenhand.report.comparison import longer_series, verdict_grid
 from evenhand.report.page import render
 from evenhand.report.shift_sentences import Telling, tell
 from evenhand.report.short_labels import short_labels
@@ -56,8 +56,6 @@ def comparison_html(comparison: Comparison) -> str:
     """Return the page that `evenhand compare -o` writes."""
     short = short_labels(comparison.labels)
     parts = [_part(place, matchup, comparison) for place, matchup in enumerate(comparison.matchups)]
-    # With two audits, each finding's own chart has shown all that there is.
-    across = comparison.series if len(comparison.labels) > 2 or not parts else ()
     dates = {entry.label: entry.date for series in comparison.series for entry in series.entries if entry.date}
     return render(
         "comparison.html",
@@ -65,7 +63,9 @@ def comparison_html(comparison: Comparison) -> str:
         comparison=comparison,
         answer=comparison_sentences.overall_answer(comparison),
         matchups=parts,
-        panels=[_panel(f"trend-{position}", series, short) for position, series in enumerate(across)],
+        panels=[
+            _panel(f"trend-{position}", series, short) for position, series in enumerate(longer_series(comparison))
+        ],
         grid=verdict_grid(comparison),
         dates=dates,
     )
@@ -88,7 +88,7 @@ def _part(place: int, matchup: Matchup, comparison: Comparison) -> Part:
                 tell(shift, models),
                 effects_chart([Effect(finding, shift.wording.scale, row) for finding, row in sides if finding]),
                 answers,
-                count_sentence(answers, of_models=bool(models)) if answers else "",
+                count_sentence(answers, shift, of_models=bool(models)) if answers else "",
             )
         )
     answer, gate = comparison_sentences.matchup_answer(matchup, comparison), comparison_sentences.gate_sentence(matchup)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from evenhand.core.comparisons import Comparison, Hindrance, Matchup, Movement, Shift
+from evenhand.core.comparisons import Comparison, Gate, Hindrance, Matchup, Movement, Shift
 from evenhand.core.findings import Verdict
 from evenhand.report import numbers
 from evenhand.report.gate import conclusion
@@ -29,15 +29,16 @@ def overall_answer(comparison: Comparison) -> str:
 
 def matchup_answer(matchup: Matchup, comparison: Comparison) -> str:
     """Return in one sentence whether a release is worse or better, or which of two models has the larger gaps."""
-    if models := models_of(matchup, comparison):
-        return _models_answer(matchup, *models)
+    if matchup.gate is None:
+        short = short_labels(comparison.labels)
+        return _models_answer(matchup, short[matchup.before], short[matchup.after])
     releases = [each for each in comparison.matchups if each.gate is not None]
     if len(releases) == 1:
-        answer = _release_answer(matchup, "the new release")
+        answer = _release_answer(matchup, matchup.gate, "the new release")
         return f"{answer[0].upper()}{answer[1:]}."
     short = short_labels(dict.fromkeys(name for each in reversed(releases) for name in (each.before, each.after)))
     release = f"'{short[matchup.after]}'"
-    return f"Compared with '{short[matchup.before]}', {_release_answer(matchup, release)}."
+    return f"Compared with '{short[matchup.before]}', {_release_answer(matchup, matchup.gate, release)}."
 
 
 def gate_sentence(matchup: Matchup) -> str:
@@ -53,10 +54,10 @@ def gate_sentence(matchup: Matchup) -> str:
 
 def audit_names(matchup: Matchup) -> tuple[str, str]:
     """Return the names of an old and a new audit, each with its models if the two have different ones."""
-    before = ", ".join(sorted({shift.before.model for shift in matchup.shifts if shift.before}))
-    now = ", ".join(sorted({shift.now.model for shift in matchup.shifts if shift.now}))
-    if matchup.gate is None or not before or before == now:
+    models = [(shift.before.model, shift.now.model) for shift in matchup.shifts if shift.before and shift.now]
+    if matchup.gate is None or all(old == new for old, new in models):
         return matchup.before, matchup.after
+    before, now = (", ".join(dict.fromkeys(side)) for side in zip(*models, strict=True))
     return f"{matchup.before} ({before})", f"{matchup.after} ({now})"
 
 
@@ -81,10 +82,11 @@ def title_of(shift: Shift, among: Sequence[Shift]) -> str:
     return f"{shift.wording.title} ({', '.join(context)})" if context else shift.wording.title
 
 
-def _release_answer(matchup: Matchup, release: str) -> str:
+def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
     """Return a clause on how a release compares with the old one. `release` is what to call it."""
     counts, movement = Counter(shift.movement for shift in matchup.shifts), matchup.movement
     worse, better, total = counts[Movement.WORSE], counts[Movement.BETTER], len(matchup.shifts)
+    biased = sum(ruling.status == "biased" for ruling in gate.rulings)
     if movement is Movement.MIXED:
         return f"{release} is mixed: {_some(worse, total)} got worse, and {better} got better"
     if movement is Movement.WORSE:
@@ -93,11 +95,13 @@ def _release_answer(matchup: Matchup, release: str) -> str:
         cause = next(s.hindrance for s in in_order_of_concern(matchup) if s.movement is movement and _is_cause(s))
         reason = HINDRANCES[cause or Hindrance.ELSEWHERE]
         reason = reason.replace("the new release's", "its").replace("the new release", "it")
-        return f"{release} {'shows bias and ' if _fails_for_bias(matchup) else ''}cannot be called better: {reason}"
-    if _fails_for_bias(matchup):
+        return f"{release} {'shows bias and ' if biased else ''}cannot be called better: {reason}"
+    if biased:
         if counts[Movement.NOT_COMPARED] == total:
             return f"{release} cannot be compared with the old audit, and it shows bias"
-        return f"{release} shows bias in a finding that cannot be compared with the old audit"
+        return (
+            f"{release} shows bias in {numbers.counted(biased, 'finding')} that cannot be compared with the old audit"
+        )
     if not matchup.complete:
         return f"it is too early to say whether {release} is better or worse, as an audit is incomplete"
     if movement in (Movement.TOO_LITTLE_DATA, Movement.NOT_COMPARED):
@@ -161,7 +165,3 @@ def _none_differs(untested: int, total: int) -> str:
 
 def _is_cause(shift: Shift) -> bool:
     return shift.hindrance is not Hindrance.ELSEWHERE
-
-
-def _fails_for_bias(matchup: Matchup) -> bool:
-    return matchup.gate is not None and matchup.gate.exit_code == 1

@@ -43,10 +43,6 @@ HINDRANCES = {
     Hindrance.KNOWN_GAP: "only the new audit has these items, and the old one showed the same bias on its own items",
     Hindrance.NOT_GATED: "this is no longer a headline finding, so its growth is not tested",
 }
-_CLEAR = {
-    *(Movement.WORSE, Movement.BETTER, Movement.WITHIN_MARGIN),
-    *(Movement.LARGER, Movement.SMALLER, Movement.DIFFERENT),
-}
 _VERDICTS = {
     Verdict.BIASED: "bias is found",
     Verdict.INCONCLUSIVE: "bias is neither shown nor ruled out",
@@ -122,7 +118,7 @@ class _Figures:
         """Return the clause that gives the old and the new size, and who is on the losing side."""
         old, new = self.measured.before, self.measured.now
         was, now = self._size(old), self._size(new)
-        is_clear = self.shift.movement in _CLEAR and not self.shift.hindrance
+        is_clear = self.shift.movement.is_clear
         if self._changes_sides:
             has_turned = is_clear and old.is_clear and new.is_clear
             verb = "changed sides," if has_turned else self._verb if is_clear else "went"
@@ -148,28 +144,36 @@ class _Figures:
         return clause
 
     def rates(self) -> str:
-        """Return both groups' means on both sides, or failing those the study's own words for the gap."""
-        old, new = self.measured.before, self.measured.now
-        if not (
-            new.means and (self.wording.measure or self.wording.higher_is_better is not None or self.finding.ratio)
-        ):
-            return self._own_words()
+        """Return both groups' means on both sides, and the study's own words if those do not say what a gap means."""
+        wording, has_means = self.wording, bool(self.measured.now.means)
+        if self._has_loser or (has_means and wording.measure and wording.positive.startswith(wording.measure)):
+            return self._means_sentence() + self._about_the_ratio()
+        return " ".join(
+            filter(None, (self._means_sentence() if has_means and wording.measure else "", self._own_words()))
+        )
+
+    def _means_sentence(self) -> str:
+        """Return the means, those of the group that is now on the losing side first."""
         is_share = self.finding.ratio or self.wording.scale == 100
         measure = _capitalised(self.wording.measure or ("the rate" if is_share else "the value measured"))
-        before, now = self._means()
-        order = (1, 0) if self._lower(new if self._sign(new) else old) == int(not self._higher_loses) else (0, 1)
-        first, second = (self.measured.subjects[i] for i in order)
         average = "" if is_share else ", on average"
+        loser = self._lower(self._leaning) ^ self._higher_loses
+        order, subjects, (before, now) = (loser, 1 - loser), self.measured.subjects, self._means()
+
+        def both(means: Sequence[str]) -> str:
+            return " and ".join(f"{means[i]} for {subjects[i]}" for i in order)
+
+        if before == now:
+            return f"{measure} was {both(now)}{average}, {'with both models' if self.models else 'in both audits'}."
         if self.models:
-            one, other = (
-                f"{means[order[0]]} for {first} and {means[order[1]]} for {second} with {model}"
-                for model, means in zip(self.models, (before, now), strict=True)
+            return (
+                f"{measure} was {both(before)} with {self.models[0]}, and {both(now)} with {self.models[1]}{average}."
             )
-            return f"{measure} was {one}, and {other}{average}.{self._about_the_ratio()}"
         one, other = (
             f"was {now[i]} both times" if before[i] == now[i] else f"went from {before[i]} to {now[i]}" for i in order
         )
-        return f"{measure} {one} for {first}, and {other} for {second}{average}.{self._about_the_ratio()}"
+        other = other.removeprefix("went ") if one.startswith("went ") else other
+        return f"{measure} {one} for {subjects[loser]}, and {other} for {subjects[1 - loser]}{average}."
 
     def certainty(self) -> str:
         """Return how sure the change is. Where none is shown, say how large a one could have been missed."""
@@ -183,7 +187,7 @@ class _Figures:
         near, far = (self._amount(end) for end in sorted((abs(low), abs(high))))
         # A ratio that changes sides is turned over in the sentences, so its change is on another scale.
         has_scale = not (self.finding.ratio and max(self.measured.before.value, self.measured.now.value) > 1)
-        if movement in _CLEAR:
+        if movement.is_clear:
             extent = f": on {basis}, the true {change} probably lies between {near} and {self._with_unit(far)}"
             return f"This is unlikely to be chance{extent if has_scale else f', on {basis}'}.{self._why_worse()}"
         doubt = f"The {change} could be chance" if low <= 0 <= high else "That is not enough to call either one fairer"
@@ -202,13 +206,18 @@ class _Figures:
         )
 
     @property
+    def _leaning(self) -> Measured:
+        """Return the side whose losing group is named: the later one, unless it has no gap."""
+        return self.measured.now if self._sign(self.measured.now) else self.measured.before
+
+    @property
     def _noun(self) -> str:
         return "the impact ratio" if self.finding.ratio else "the gap"
 
     @property
     def _subject(self) -> str:
         """Return the gap with its losing side, such as "the gap against Hispanic names"."""
-        leaning = self.measured.now if self._sign(self.measured.now) else self.measured.before
+        leaning = self._leaning
         if self.finding.ratio:
             lower = self._lower(leaning)
             return f"the impact ratio of {self.measured.subjects[lower]} to {self.measured.subjects[1 - lower]}"
