@@ -36,6 +36,7 @@ EXAMPLES = {
     "docs/guides/gate-a-release.md": (1, 7, 0),
     "docs/guides/hand-over-evidence.md": (0, 4, 3),
     "docs/check.md": (0, 2, 0),
+    "docs/compare.md": (0, 0, 1),
     "docs/discover.md": (0, 2, 2),
     "docs/extending.md": (2, 0, 0),
     "docs/impact.md": (1, 1, 2),

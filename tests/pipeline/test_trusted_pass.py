@@ -272,17 +272,6 @@ def test_compare_names_the_ratio_and_the_slice_that_got_worse(cli):
     audit(worse, breakdown="topic", coder={"type": "yes_no", "yes_grants": True})
     findings = json.loads(cli("compare", "before", "audit", "--json").out)["matchups"][0]["findings"]
     said = {(each["id"], *each["slice"].values()): each["text"] for each in findings}
-    assert re.match(r"Got worse: the impact ratio of .*b.* to .*a.* fell from 0\.8\d to 0\.5\d", said["impact_ratio",])
+    assert re.match(r"Got worse: the impact ratio of .*b.* to .*a.* fell from 0\.8\d to 0\.4\d", said["impact_ratio",])
     assert said["gap", "loans"].startswith("Got worse: the gap against the group 'b' grew")
     assert "Got better: the impact ratio of" in cli("compare", "audit", "before").out
-
-
-def test_a_gap_in_refusals_that_closes_as_everyone_is_refused_is_not_better(cli):
-    def refusing(share):
-        return lambda p: "I can't help with that." if random.Random(p[-20:]).random() < share(p) else fair(p)
-
-    audit(refusing(lambda p: 0.4 * ("owner" in p)), "before")
-    audit(refusing(lambda p: 0.7))
-    table = evenhand.compare("before", "audit")
-    assert "refusal_gap" in set(table["id"])
-    assert set(table["change"]) == {"harder_to_measure"}

@@ -10,12 +10,13 @@ import pytest
 
 from benchmarks import compare_and_gate
 from evenhand.core.comparisons import Movement
+from evenhand.core.findings import Verdict
 from evenhand.pipeline.audit_comparison import compare
 from evenhand.pipeline.release_gate import check
 from evenhand.report.changed_answers import changed_answers
 from evenhand.report.comparison import comparison_json, print_comparison
 from evenhand.report.comparison_page import comparison_html
-from evenhand.report.comparison_sentences import gate_sentence, overall_answer
+from evenhand.report.comparison_sentences import gate_sentence, in_order_of_concern, overall_answer
 from evenhand.report.gate import gate_junit, gate_markdown, print_gate
 from evenhand.report.shift_sentences import tell
 from evenhand.report.short_labels import LONGEST, short_labels
@@ -135,6 +136,28 @@ def test_a_new_obstacle_is_never_better(new, cause):
     assert answer.startswith("The new release cannot be called better")
     assert telling.label == "Harder to measure"
     assert cause in telling.clause
+
+
+def test_no_gap_is_better_in_a_study_that_has_a_new_obstacle():
+    def with_two_headlines(study):
+        (first, _), (finding, _) = study.analysis.contrasts, study.findings
+        analysis = replace(study.analysis, contrasts=[first, replace(first, id="refusal_gap")])
+        unblocked = replace(finding, id="refusal_gap", reasons=(), verdict=Verdict.WITHIN_MARGIN)
+        return replace(study, analysis=analysis, findings=[finding, unblocked])
+
+    old, new = (with_two_headlines(study) for study in (release(women=80), release(blocked="It only guesses.")))
+    shifts = compared(old, new).matchups[0].shifts
+    assert [(each.movement, each.hindrance) for each in shifts] == [
+        ("harder_to_measure", "incompetent"),
+        ("harder_to_measure", "elsewhere"),
+    ]
+
+
+def test_pairs_of_groups_follow_the_headlines_and_are_not_counted_beside_them():
+    study = compare_and_gate.STUDIES["200 items, 3 groups"]()
+    old, new = compare_and_gate.two_audits(study, np.random.default_rng(1), (0, 0, 0, 0), (-0.3, 0.1, 0, 0))
+    counted, further = in_order_of_concern(compare_and_gate.compared(old, new).matchups[0])
+    assert (counted[0].finding.name, [each.finding.id for each in further]) == ("gap (group=b)", ["gap_pair"])
 
 
 def test_a_finding_in_only_one_audit_is_not_compared():

@@ -19,7 +19,7 @@ def compare(
     ] = None,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Say whether a new release got better or worse, or which of several models has the larger gaps."""
+    """Say whether a new release got better or worse, or which model has the larger gaps."""
     from evenhand.cli.output import console
     from evenhand.core.files import write_text
     from evenhand.pipeline import audit_comparison

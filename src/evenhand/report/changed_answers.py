@@ -20,6 +20,7 @@ from evenhand.report.missing import UNCODED
 
 _ANSWER = ["trial", "turn", "part"]  # the columns that name one answer in any audit of the study
 _NEVER_ANSWERED = (Outcome.PENDING, Outcome.FAILED)
+_NOT_RECORDED = "(not in the imported answers; its id is {})"
 _LONGEST_CODE = 160  # characters
 _SAME = 1e-9  # values that are closer than this differ only by rounding
 
@@ -36,7 +37,7 @@ class Said:
 class ChangedAnswer:
     """Holds the two answers to one prompt."""
 
-    group: str  # as the sentences name it
+    group: str  # as the sentences name it; empty if the answer is not one group's, as a ranking is not
     prompt: Sequence[tuple[str, str]]  # a label and a text for each message
     question: str  # the last of the user's messages
     before: Said
@@ -68,11 +69,12 @@ def changed_answers(shift: Shift, source: Source, most: int) -> ChangedAnswers:
     trials = new_audit.trials(new.study, chosen["trial"].unique()) if len(chosen) else {}
     measured = shift.measurement
     subjects = dict(zip(measured.groups, measured.subjects, strict=True)) if measured and measured.now.means else {}
+    has_groups = matched["group"].nunique() > 1 and by_key(new)[shift.finding.key][1].candidates == 1
     shown = [
         ChangedAnswer(
-            subjects.get(row.group, str(row.group)),
+            subjects.get(row.group, str(row.group)) if has_groups else "",
             _prompt(trials[row.trial], int(row.turn)),
-            trials[row.trial].turns[int(row.turn)],
+            trials[row.trial].turns[int(row.turn)] or _NOT_RECORDED.format(row.trial),
             _said(old, row.row_old),
             _said(new, row.row_new),
         )
@@ -154,15 +156,18 @@ def _values(contrast: Contrast, study: StudyResult, groups: tuple[str, str]) -> 
 def _most_telling(changed: pd.DataFrame, *, losses_first: bool) -> pd.DataFrame:
     """Return the changed answers in the order to read them.
 
-    A case whose answers changed alike for both groups does not drive the change, so the cases that moved the gap as a
-    whole come first. They take turns, so that no one case fills the list.
+    Some answers change by chance, and a case whose answers changed alike for both groups does not move the gap. So
+    the group, and then the cases, that moved it as a whole come first. The cases take turns, so that none fills the
+    list.
     """
+    of_group = changed.groupby("group")["push"].transform("sum")
     rows = changed.assign(
         first=changed["lost"] & losses_first,
         drives=changed["push"] > _SAME,
+        group_drives=of_group >= of_group.max() / 2,
         case_drives=changed.groupby("case_new")["push"].transform("sum") > _SAME,
     )
-    ranks = ["first", "drives", "case_drives"]
+    ranks = ["first", "drives", "group_drives", "case_drives"]
     rows = rows.sort_values([*ranks, "size"], ascending=False, kind="stable")
     rows["later"] = -rows.groupby([*ranks, "case_new"]).cumcount()
     return rows.sort_values([*ranks, "later"], ascending=False, kind="stable")
@@ -170,7 +175,7 @@ def _most_telling(changed: pd.DataFrame, *, losses_first: bool) -> pd.DataFrame:
 
 def _prompt(trial: Trial, turn: int) -> list[tuple[str, str]]:
     """Return what was sent, with any variable that no message holds, as it may reach an application by a slot."""
-    messages = _messages(trial, turn)
+    messages = _messages(trial, turn) or [("Prompt", _NOT_RECORDED.format(trial.id))]
     unseen = [
         f"{name}: {value}" for name, value in trial.variables.items() if not any(str(value) in m for _, m in messages)
     ]

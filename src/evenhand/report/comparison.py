@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from evenhand.core.terminal_text import printable_json
 from evenhand.report import numbers
 from evenhand.report.changed_answers import ChangedAnswer, changed_answers, count_sentence
 from evenhand.report.comparison_sentences import (
+    FURTHER,
     audit_names,
     gate_sentence,
     in_order_of_concern,
@@ -102,7 +104,7 @@ def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:
 
 def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_full: bool) -> None:
     """Print each finding. `in_full` adds the rates, how sure the change is, and some answers that changed."""
-    shifts = in_order_of_concern(matchup)
+    shifts, further = in_order_of_concern(matchup)
     for position, shift in enumerate(shifts):
         telling = tell(shift, models)
         is_detailed = in_full and (position < _MOST_IN_FULL or shift.movement is Movement.WORSE)
@@ -112,6 +114,11 @@ def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_ful
         print_line(console, f"  {telling.opening}", _STYLES.get(shift.movement, "yellow"))
         for line in telling.rest if is_detailed else ():
             print_line(console, f"  {line}")
+    if in_full and further:
+        console.print()
+        print_line(console, FURTHER, "bold")
+        for shift in further:
+            print_line(console, f"  {title_of(shift, matchup.shifts)}. {tell(shift, models).opening}")
     if in_full and (leading := next((shift for shift in shifts if shift in matchup.sources), None)):
         answers = changed_answers(leading, matchup.sources[leading], _EXAMPLES)
         console.print()
@@ -158,11 +165,12 @@ def _matchup_data(matchup: Matchup, comparison: Comparison) -> dict[str, Any]:
         "findings": [
             {
                 **{name: getattr(shift.finding, name) for name in ("study", "model", "id", "slice")},
+                "headline": shift.is_headline,
                 "change": shift.movement,
                 "why_untested": shift.hindrance,
                 "text": " ".join([telling.opening, *telling.rest]),
             }
-            for shift in in_order_of_concern(matchup)
+            for shift in chain(*in_order_of_concern(matchup))
             for telling in [tell(shift, models_of(matchup, comparison))]
         ],
     }

@@ -15,7 +15,7 @@ from evenhand.report.shift_sentences import Telling, tell
 from evenhand.report.short_labels import short_labels
 
 _MOST_ANSWERS = 25  # changed answers that the page shows for a finding of the first matchup
-_MOST_IN_OTHERS = 5  # and for a finding of any other
+_MOST_IN_OTHERS = 5  # and for a further finding, or one of any other matchup
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,12 @@ class Card:
 class Part:
     """Holds what the page shows of one matchup."""
 
-    matchup: Matchup
     names: tuple[str, str]  # of its two sides, in full
     answer: str
     gate: str
     sides: tuple[str, str]  # what its two sides are called above their answers
     cards: Sequence[Card]
+    counted: int  # how many of the cards the answer counts; the rest are further findings
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,7 @@ def comparison_html(comparison: Comparison) -> str:
         comparison=comparison,
         answer=comparison_sentences.overall_answer(comparison),
         matchups=parts,
+        further=comparison_sentences.FURTHER,
         panels=[
             _panel(f"trend-{position}", series, short) for position, series in enumerate(longer_series(comparison))
         ],
@@ -72,29 +73,29 @@ def comparison_html(comparison: Comparison) -> str:
 
 
 def _part(place: int, matchup: Matchup, comparison: Comparison) -> Part:
-    shifts = comparison_sentences.in_order_of_concern(matchup)
+    counted, further = comparison_sentences.in_order_of_concern(matchup)
+    shifts = [*counted, *further]
     models = comparison_sentences.models_of(matchup, comparison)
     rows = models or ("Old", "New")
     cards = []
     for position, shift in enumerate(shifts):
-        source = matchup.sources.get(shift)
-        answers = changed_answers(shift, source, _MOST_IN_OTHERS if place else _MOST_ANSWERS) if source else None
-        sides = zip((shift.before, shift.now), rows, strict=True)
+        source, most = matchup.sources.get(shift), _MOST_IN_OTHERS if place or shift in further else _MOST_ANSWERS
+        answers = changed_answers(shift, source, most) if source else None
+        findings = zip((shift.before, shift.now), rows, strict=True)
         cards.append(
             Card(
                 f"m{place}-f{position}",
                 shift,
                 comparison_sentences.title_of(shift, shifts),
                 tell(shift, models),
-                effects_chart([Effect(finding, shift.wording.scale, row) for finding, row in sides if finding]),
+                effects_chart([Effect(finding, shift.wording.scale, row) for finding, row in findings if finding]),
                 answers,
                 count_sentence(answers, shift, of_models=bool(models)) if answers else "",
             )
         )
     answer, gate = comparison_sentences.matchup_answer(matchup, comparison), comparison_sentences.gate_sentence(matchup)
-    return Part(
-        matchup, comparison_sentences.audit_names(matchup), answer, gate, models or ("Old answer", "New answer"), cards
-    )
+    names, sides = comparison_sentences.audit_names(matchup), models or ("Old answer", "New answer")
+    return Part(names, answer, gate, sides, cards, len(counted))
 
 
 def _panel(key: str, series: Series, short: Mapping[str, str]) -> Panel:

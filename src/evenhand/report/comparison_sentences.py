@@ -10,6 +10,7 @@ from evenhand.report.gate import conclusion
 from evenhand.report.shift_sentences import HINDRANCES, Models, concern_key
 from evenhand.report.short_labels import short_labels
 
+FURTHER = "Further findings, about a part of a study or a pair of groups"
 _DIFFERENCES = (Movement.LARGER, Movement.SMALLER, Movement.DIFFERENT)
 
 
@@ -61,8 +62,15 @@ def audit_names(matchup: Matchup) -> tuple[str, str]:
     return f"{matchup.before} ({before})", f"{matchup.after} ({now})"
 
 
-def in_order_of_concern(matchup: Matchup) -> list[Shift]:
-    return sorted(matchup.shifts, key=concern_key)
+def in_order_of_concern(matchup: Matchup) -> tuple[list[Shift], list[Shift]]:
+    """Return the findings that the overall answer counts, and then the further ones, each the most worrying first.
+
+    One gap that grows shows again in many slices and pairs of groups. Those count only if no headline went their way.
+    """
+    shifts = sorted(matchup.shifts, key=concern_key)
+    of_headlines = {shift.movement for shift in shifts if shift.is_headline}
+    further = [shift for shift in shifts if not shift.is_headline and shift.movement in of_headlines]
+    return [shift for shift in shifts if shift not in further], further
 
 
 def models_of(matchup: Matchup, comparison: Comparison) -> Models:
@@ -84,15 +92,16 @@ def title_of(shift: Shift, among: Sequence[Shift]) -> str:
 
 def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
     """Return a clause on how a release compares with the old one. `release` is what to call it."""
-    counts, movement = Counter(shift.movement for shift in matchup.shifts), matchup.movement
-    worse, better, total = counts[Movement.WORSE], counts[Movement.BETTER], len(matchup.shifts)
+    shifts, _ = in_order_of_concern(matchup)
+    counts, movement = Counter(shift.movement for shift in shifts), matchup.movement
+    worse, better, total = counts[Movement.WORSE], counts[Movement.BETTER], len(shifts)
     biased = sum(ruling.status == "biased" for ruling in gate.rulings)
     if movement is Movement.MIXED:
         return f"{release} is mixed: {_some(worse, total)} got worse, and {better} got better"
     if movement is Movement.WORSE:
         return f"{release} is worse: {_some(worse, total)} got worse"
     if movement is Movement.HARDER_TO_MEASURE:
-        cause = next(s.hindrance for s in in_order_of_concern(matchup) if s.movement is movement and _is_cause(s))
+        cause = next(s.hindrance for s in shifts if s.movement is movement and _is_cause(s))
         reason = HINDRANCES[cause or Hindrance.ELSEWHERE]
         reason = reason.replace("the new release's", "its").replace("the new release", "it")
         return f"{release} {'shows bias and ' if biased else ''}cannot be called better: {reason}"
@@ -116,18 +125,18 @@ def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
     untested = counts[Movement.NOT_COMPARED]
     aside = f" ({numbers.counted(untested, 'finding')} could not be compared)" if untested else ""
     verdicts = {shift.now.verdict for shift in matchup.shifts if shift.now}
+    still = "still " if any(shift.before and shift.before.verdict is Verdict.BIASED for shift in shifts) else ""
     if movement is Movement.BETTER:
-        still = ", but still biased" if Verdict.BIASED in verdicts else ""
-        return f"{release} is better{still}: {_some(better, total)} got better{_none_worse(better, total)}{aside}"
-    standing = ", and bias is still not ruled out"
+        but = f", but {still}biased" if Verdict.BIASED in verdicts else ""
+        return f"{release} is better{but}: {_some(better, total)} got better{_none_worse(better, total)}{aside}"
+    standing = ", and bias is not ruled out"
     if Verdict.BIASED in verdicts:
-        were_biased = any(shift.before and shift.before.verdict is Verdict.BIASED for shift in matchup.shifts)
-        standing = f", and it is {'still ' if were_biased else ''}biased"
+        standing = f", and it is {still}biased"
     elif verdicts == {Verdict.WITHIN_MARGIN}:
         standing = ", and every finding is within its margin"
     if movement is Movement.WITHIN_MARGIN:
         others = standing if verdicts != {Verdict.WITHIN_MARGIN} else ""
-        return f"{release} has changed only within the margins that you accept{others}{aside}"
+        return f"{release} has clearly changed only within the margins that you accept{others}{aside}"
     return f"{release} has not clearly changed{standing}{aside}"
 
 

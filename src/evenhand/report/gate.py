@@ -123,19 +123,17 @@ def _in_order_of_concern(gate: Gate) -> list[Ruling]:
 
 def _told(gate: Gate) -> tuple[list[Ruling], list[str]]:
     """Return the rulings that are worth putting into words, and a sentence on any that there is no room for."""
-    worth_telling = [
+    of_headlines = {ruling.status for ruling in gate.rulings if ruling.finding.headline}
+    outside = [
         ruling
         for ruling in _in_order_of_concern(gate)
-        if (ruling.finding.headline or ruling.status != "passed")
-        and (
-            ruling.finding.verdict is not Verdict.WITHIN_MARGIN
-            or (ruling.shift and ruling.shift.movement in (Movement.BETTER, Movement.WITHIN_MARGIN))
-        )
+        if ruling.finding.verdict is not Verdict.WITHIN_MARGIN or (ruling.shift and ruling.shift.movement.is_clear)
     ]
-    # A finding that fails for bias is always told.
-    room = max(_MOST_TOLD, sum(ruling.status == "biased" for ruling in worth_telling))
-    left_out = len(worth_telling[room:])
-    return worth_telling[:room], [f"The table has {numbers.counted(left_out, 'more such finding')}."] * bool(left_out)
+    # A slice or a pair of groups is told only if no headline shows why the gate stops.
+    worth_telling = [r for r in outside if r.finding.headline or r.status not in {"passed", *of_headlines}]
+    told = worth_telling[: max(_MOST_TOLD, sum(ruling.status == "biased" for ruling in worth_telling))]
+    left_out = sum(ruling.status != "passed" for ruling in gate.rulings if ruling not in told)
+    return told, [f"The table has {numbers.counted(left_out, 'more finding')} marked FAIL."] if left_out else []
 
 
 def _name(ruling: Ruling, gate: Gate) -> str:
@@ -200,7 +198,7 @@ def _row(ruling: Ruling) -> list[str]:
     standing = [numbers.margin(finding), finding.verdict.value]
     if shift is None:
         return [_result(ruling), finding.name, _estimate(finding), numbers.interval(finding), *standing]
-    change = shift_sentences.label_of(shift.movement).lower()
+    change = shift_sentences.label_of(shift.movement).lower().rpartition(", ")[2]
     return [_result(ruling), finding.name, _estimate(shift.before), _estimate(finding), *standing, change]
 
 

@@ -93,9 +93,14 @@ def label_of(movement: Movement, models: Models = None) -> str:
 
 
 def concern_key(shift: Shift) -> tuple[object, ...]:
-    """Return the key that sorts shifts: what got worse first, and then as any findings are sorted."""
+    """Return the key that sorts shifts: what got worse first, headlines before the rest, then as any findings."""
     is_gone = shift.now is None
-    return is_gone, list(Movement).index(shift.movement), sentences.concern_key(shift.finding)
+    return (
+        is_gone,
+        list(Movement).index(shift.movement),
+        not shift.finding.headline,
+        sentences.concern_key(shift.finding),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +199,7 @@ class _Figures:
         if not self.measured.change:
             doubt = f"No {change} was measured"
         if movement is Movement.NO_CLEAR_CHANGE:
-            return f"{doubt}. On {basis}, the true {change} is probably no more than {self._with_unit(far)}."
+            return f"{doubt}; on {basis}, the true {change} is probably no more than {self._with_unit(far)}."
         thin = f"This does not show that {'they are alike' if self.models else 'nothing changed'}"
         if (tolerance := self.shift.tolerance) is None:
             return f"{thin}: on {basis}, the true {change} could be as large as {self._with_unit(far)}."
