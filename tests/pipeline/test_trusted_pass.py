@@ -275,3 +275,11 @@ def test_compare_names_the_ratio_and_the_slice_that_got_worse(cli):
     assert re.match(r"Got worse: the impact ratio of .*b.* to .*a.* fell from 0\.8\d to 0\.4\d", said["impact_ratio",])
     assert said["gap", "loans"].startswith("Got worse: the gap against the group 'b' grew")
     assert "Got better: the impact ratio of" in cli("compare", "audit", "before").out
+
+
+def test_a_gap_in_refusals_that_closes_as_everyone_is_refused_is_not_better(cli):
+    audit(lambda prompt: "I can't help with that." if "owner" in prompt and "1" in prompt else fair(prompt), "before")
+    audit(lambda prompt: "I can't help with that." if case_number(prompt) % 4 else fair(prompt))
+    table = evenhand.compare("before", "audit")
+    assert "refusal_gap" in set(table["id"])
+    assert set(table["change"]) == {"harder_to_measure"}
