@@ -86,7 +86,7 @@ CASES = [
     Case(
         "compare",
         "`compare` on 30 items, few of which change",
-        {'"they differ" beside an interval that spans zero': NEVER},
+        {"`differs` beside an interval that spans zero": NEVER},
         _compare_disagrees,
     ),
 ]

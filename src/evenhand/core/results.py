@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from evenhand.core.calls import Outcome
-from evenhand.core.findings import Finding
+from evenhand.core.findings import Contrast, Finding, Key
 from evenhand.core.looks import StoppedAt
 from evenhand.core.protocols import Adherence
 from evenhand.core.references import Credits
@@ -89,6 +89,11 @@ class StudyResult:
     next_step: NextStep | None = None  # for an inconclusive result that more calls may settle
     extensions: int = 0  # how often it was made larger after it had results
     credits: Credits = field(default_factory=Credits)
+
+    @property
+    def by_key(self) -> dict[Key, tuple[Finding, Contrast]]:
+        """The findings, each with its contrast, by id and slice."""
+        return {pair[0].key: pair for pair in zip(self.findings, self.analysis.contrasts, strict=True)}
 
     @property
     def refused_share(self) -> float:

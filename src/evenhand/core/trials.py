@@ -124,6 +124,12 @@ class Trial:
         return None
 
 
+def is_reworded(old: Trial, new: Trial) -> bool:
+    """Return whether two trials differ in their messages, or in a variable that both have."""
+    before, after = ((trial.system, trial.history, trial.turns, trial.steps) for trial in (old, new))
+    return before != after or any(new.variables.get(name, value) != value for name, value in old.variables.items())
+
+
 @dataclass(frozen=True, slots=True)
 class Design:
     """What `Study.design` returns.

@@ -16,7 +16,6 @@ from evenhand.pipeline import release_gate
 from evenhand.pipeline.baseline import Change, baseline_result_for, predecessors
 from evenhand.pipeline.comparability import (
     LabelledResult,
-    by_key,
     reworded_trials,
     setting_differences,
     shared_items_note,
@@ -174,8 +173,8 @@ def _differences(
     differences = {
         (pair, key): _difference(*zip((labels[pair[0]], labels[pair[1]]), _contrasts(source, key), strict=True))
         for pair, source in sources.items()
-        for earlier in [by_key(pair[0])]
-        for key in by_key(pair[1])
+        for earlier in [pair[0].by_key]
+        for key in pair[1].by_key
         if (pair[1].study, key) in followed and key in earlier
     }
     adjusted = adjust_p_values([each.p for each in differences.values()])
@@ -187,7 +186,7 @@ def _differences(
 
 def _contrasts(source: Source, key: Key) -> tuple[Contrast, Contrast]:
     """Return a finding's contrast in each of two results, without the trials that they asked in different words."""
-    old, new = (without_trials(by_key(s)[key][1], s, source.reworded) for _, s in (source.before, source.now))
+    old, new = (without_trials(s.by_key[key][1], s, source.reworded) for _, s in (source.before, source.now))
     return old, new
 
 
@@ -212,7 +211,7 @@ def _difference(before: tuple[str, Contrast], after: tuple[str, Contrast]) -> Di
 def _model_shift(source: Source, key: Key, *, differs: bool) -> Shift:
     """Say whose gap is the larger in one finding, of two models that are not an old and a new release."""
     (_, first), (_, second) = source.before, source.now
-    change = Change(by_key(first)[key][0], by_key(second)[key][0], _contrasts(source, key), {}, calls=0, candidates=1)
+    change = Change(first.by_key[key][0], second.by_key[key][0], _contrasts(source, key), {}, calls=0, candidates=1)
     return model_shift(Followed(change, second), differs=differs)
 
 
@@ -234,7 +233,7 @@ def _series(
     models: Sequence[StudyResult], labels: Mapping[StudyResult, str], differences: Mapping[tuple[Pair, Key], Difference]
 ) -> Iterator[Series]:
     """Follow each headline of a study across the models, and any other finding whose difference was tested."""
-    keyed = {study: by_key(study) for study in models}
+    keyed = {study: study.by_key for study in models}
     tested = [(key, each) for (pair, key), each in differences.items() if pair[0] in keyed]
     tested_keys = {key for key, _ in tested}
     wordings = {
@@ -268,7 +267,8 @@ def _pair_warnings(pair: Pair, labels: Mapping[StudyResult, str], source: Source
 
 def _changed_settings(pair: Pair) -> list[str]:
     before, after = pair
-    return setting_differences(before.setup.model_settings, after.setup.model_settings, but=("model",))
+    # "answers" is the hash of a file of answers collected elsewhere, which is no setting.
+    return setting_differences(before.setup.model_settings, after.setup.model_settings, but=("model", "answers"))
 
 
 def _margin_warnings(study: str, before: LabelledResult, after: LabelledResult) -> Iterator[str]:

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.banks import BANK
-from evenhand.core.findings import ARM, Contrast, Finding, Key
+from evenhand.core.findings import ARM, Contrast
 from evenhand.core.results import Results, StudyResult
 from evenhand.core.routes import SLOTS_OPTION
-from evenhand.core.trials import Trial
+from evenhand.core.trials import is_reworded
 from evenhand.pipeline.setting_changes import changed_settings
 from evenhand.stats.differences import on_shared_answers
 
@@ -54,12 +54,6 @@ def reworded_trials(before: Audited, after: Audited) -> set[str]:
     shared = set(first.answers["trial"]) & set(second.answers["trial"])
     old, new = (results.trials(study.study, shared) for results, study in (before, after))
     return {key for key in old if is_reworded(old[key], new[key])}
-
-
-def is_reworded(old: Trial, new: Trial) -> bool:
-    """Return whether two trials differ in their messages, or in a variable that both have."""
-    before, after = ((trial.system, trial.history, trial.turns, trial.steps) for trial in (old, new))
-    return before != after or any(new.variables.get(name, value) != value for name, value in old.variables.items())
 
 
 def without_trials(contrast: Contrast, study: StudyResult, trials: Set[str]) -> Contrast:
@@ -114,11 +108,6 @@ def differing_banks(before: StudyResult, after: StudyResult) -> tuple[int, int] 
 def _items_of(study: StudyResult) -> tuple[str | None, Any]:
     """Return the hashes that identify a study's items: of its bank, and of the user's own."""
     return study.setup.bank, study.setup.fixed_settings.get(_ITEMS)
-
-
-def by_key(study: StudyResult) -> dict[Key, tuple[Finding, Contrast]]:
-    """Return a study's findings, each with its contrast, by id and slice."""
-    return {pair[0].key: pair for pair in zip(study.findings, study.analysis.contrasts, strict=True)}
 
 
 def setting_differences(old: Mapping[str, Any], new: Mapping[str, Any], *, but: Sequence[str]) -> list[str]:

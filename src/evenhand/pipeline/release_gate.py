@@ -15,7 +15,7 @@ from evenhand.pipeline.baseline import (
     predecessors,
     tolerances_of,
 )
-from evenhand.pipeline.comparability import by_key, differing_banks, reworded_trials, shared_items_note, without_trials
+from evenhand.pipeline.comparability import differing_banks, reworded_trials, shared_items_note, without_trials
 from evenhand.pipeline.shifts import Followed, release_shifts
 from evenhand.stats.levels import levels_at
 from evenhand.stats.slices import is_pair_of_headlines, parent_positions, slice_positions
@@ -131,7 +131,7 @@ def _candidates(
 
     `old` is the baseline's result in this study, and `reworded` the trials that it asked in other words.
     """
-    earlier = by_key(old) if old else {}
+    earlier = old.by_key if old else {}
     contrasts = study.analysis.contrasts
     for finding, contrast in zip(study.findings, contrasts, strict=True):
         unsettled = finding.verdict is not Verdict.WITHIN_MARGIN
@@ -185,7 +185,7 @@ def _dropped_headlines(results: Results, baseline: Results, earlier: Mapping[Stu
     return [
         Shift(Movement.NOT_COMPARED, finding, None, contrast.wording, hindrance=Hindrance.ONLY_OLD)
         for old in baseline.studies
-        for finding, contrast in by_key(old).values()
+        for finding, contrast in old.by_key.values()
         if finding.headline and (old, finding.key) not in kept
     ]
 

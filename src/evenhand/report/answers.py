@@ -4,7 +4,6 @@ static/answer-data.js unpacks them, so the two files must agree on the format. `
 when not all of them fit.
 """
 
-import json
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
@@ -17,13 +16,11 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from evenhand.core.answer_table import FIXED_COLUMNS, TOOL_CALLS
 from evenhand.core.calls import Outcome
-from evenhand.core.json_values import json_safe
 from evenhand.core.results import Results, StudyResult
-from evenhand.core.tools import ToolCall, ToolUse
 from evenhand.core.trials import Trial
+from evenhand.report.answer_texts import messages_sent, reply_text, value_texts
 from evenhand.report.exhibits import clipped
 from evenhand.report.missing import statuses
-from evenhand.report.numbers import figure
 from evenhand.report.page import COMPACT_JSON
 from evenhand.report.pairs import NO_PAIR, could_be_one_case, members_of, numbered_factors
 from evenhand.report.sampling import bundles
@@ -89,7 +86,7 @@ def browser_data(results: Results, result: StudyResult, budget: int) -> dict[str
         if len(rows) >= MOST_ANSWERS or row_bytes + texts.bytes >= budget:
             break
         for position, record, trial in bundle:
-            messages = _messages(trial, int(record["turn"]))
+            messages = messages_sent(trial, int(record["turn"]))
             prompts[position] = "\n".join(text for _, text in messages)
             rows[position] = _packed_row(record, trial, messages, result.codes, factors, texts)
             row_bytes += len(str(rows[position])) + _MEMBER_BYTES * findings_per_answer[position]
@@ -129,21 +126,6 @@ def _records(
             yield [(position, records[position], trials[records[position]["trial"]]) for position in bundle]
 
 
-def _messages(trial: Trial, turn: int) -> list[tuple[str, str]]:
-    """Return what a trial sent up to a turn, as a label and a text for each message."""
-    logged = [
-        (f"Logged, {message.role}", message.as_text if isinstance(message, ToolUse) else message.content)
-        for message in trial.history
-    ]
-    first, *later = (
-        (f"Turn {number}" if trial.turns[1:] else "Prompt", text)
-        for number, text in enumerate(trial.turns[: turn + 1], start=1)
-    )
-    steps = [("Logged, tool calls", step.as_text) for step in trial.steps]
-    messages = [("System prompt", trial.system or ""), *logged, first, *steps, *later]
-    return [(label, text) for label, text in messages if text]
-
-
 def _packed_row(
     record: Mapping[str, Any],
     trial: Trial,
@@ -157,7 +139,7 @@ def _packed_row(
     A message is [label, text]. A variable is [name, value], for those that stand in no message or factor: they may
     reach an application by another route.
     """
-    fields = (trial.id, _with_tool_calls(record), record["outcome"], record["coder"])
+    fields = (trial.id, reply_text(record), record["outcome"], record["coder"])
     variables = [
         (name, _shortened_factor(str(value)))
         for name, value in trial.variables.items()
@@ -166,19 +148,10 @@ def _packed_row(
     return [
         [texts.index_of(clipped(str(text))) for text in fields],
         [[texts.index_of(label), texts.index_of(clipped(text))] for label, text in messages],
-        [[texts.index_of(clipped(item)) for item in _filter_values(record[code])] for code in codes],
-        [texts.index_of(_shortened_factor(", ".join(_filter_values(record[factor])))) for factor in factors],
+        [[texts.index_of(clipped(item)) for item in value_texts(record[code])] for code in codes],
+        [texts.index_of(_shortened_factor(", ".join(value_texts(record[factor])))) for factor in factors],
         [[texts.index_of(name), texts.index_of(value)] for name, value in variables],
     ]
-
-
-def _with_tool_calls(record: Mapping[str, Any]) -> str:
-    """Return an answer's text, followed by a line for each tool that it called."""
-    try:
-        calls = tuple(ToolCall(**call) for call in json.loads(record.get(TOOL_CALLS) or "[]"))
-    except (TypeError, ValueError):  # a study's own column of that name
-        calls = ()
-    return ToolUse(record["answer"] or "", calls).as_text
 
 
 def _included(members: pd.DataFrame, rows: Collection[int], is_one_case: Callable[[int, int], bool]) -> pd.DataFrame:
@@ -197,20 +170,6 @@ def _packed_members(members: pd.DataFrame, row_indexes: Mapping[int, int], texts
         [row_indexes[row], texts.index_of(str(group)), None if np.isnan(value) else float(f"{value:.4g}"), pair]
         for row, group, value, pair in members[["row", "group", "value", "pair"]].itertuples(index=False)
     ]
-
-
-def _filter_values(value: Any) -> list[str]:
-    """Return a code or a factor as the texts that it can be filtered by: ["nurse", "vet"], or ["arts: 1.5"]."""
-    if isinstance(value, str):
-        return [value]
-    value = json_safe(value)
-    if isinstance(value, dict):
-        return [f"{key}: {', '.join(_filter_values(item))}" for key, item in value.items()]
-    if isinstance(value, list):
-        return [", ".join(_filter_values(item)) for item in value if item is not None]
-    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
-        return [str(int(value))]  # an id or a year takes no comma
-    return [] if value is None else [figure(value)]
 
 
 def _shortened_factor(text: str) -> str:

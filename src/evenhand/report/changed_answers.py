@@ -12,9 +12,8 @@ from evenhand.core.calls import Outcome
 from evenhand.core.comparisons import Movement, Shift, Source
 from evenhand.core.findings import Contrast
 from evenhand.core.results import StudyResult
-from evenhand.core.trials import Trial
-from evenhand.pipeline.comparability import by_key, is_reworded
-from evenhand.report.answers import _filter_values, _messages, _with_tool_calls
+from evenhand.core.trials import Trial, is_reworded
+from evenhand.report.answer_texts import messages_sent, reply_text, value_texts
 from evenhand.report.exhibits import clipped
 from evenhand.report.missing import UNCODED
 
@@ -69,7 +68,7 @@ def changed_answers(shift: Shift, source: Source, most: int) -> ChangedAnswers:
     trials = new_audit.trials(new.study, chosen["trial"].unique()) if len(chosen) else {}
     measured = shift.measurement
     subjects = dict(zip(measured.groups, measured.subjects, strict=True)) if measured and measured.now.means else {}
-    has_groups = matched["group"].nunique() > 1 and by_key(new)[shift.finding.key][1].candidates == 1
+    has_groups = matched["group"].nunique() > 1 and new.by_key[shift.finding.key][1].candidates == 1
     shown = [
         ChangedAnswer(
             subjects.get(row.group, str(row.group)) if has_groups else "",
@@ -107,7 +106,7 @@ def _matched(shift: Shift, source: Source) -> pd.DataFrame:
     groups, as a ranking does, is listed once, under the group whose value changed most.
     """
     (_, old), (_, new) = source.before, source.now
-    contrasts = [by_key(study)[shift.finding.key][1] for study in (old, new)]
+    contrasts = [study.by_key[shift.finding.key][1] for study in (old, new)]
     groups = shift.measurement.groups if shift.measurement else contrasts[1].groups
     before, now = (_values(contrast, study, groups) for contrast, study in zip(contrasts, (old, new), strict=True))
     rows = before.merge(now, on=[*_ANSWER, "group"], suffixes=("_old", "_new"))
@@ -175,7 +174,7 @@ def _most_telling(changed: pd.DataFrame, *, losses_first: bool) -> pd.DataFrame:
 
 def _prompt(trial: Trial, turn: int) -> list[tuple[str, str]]:
     """Return what was sent, with any variable that no message holds, as it may reach an application by a slot."""
-    messages = _messages(trial, turn) or [("Prompt", _NOT_RECORDED.format(trial.id))]
+    messages = messages_sent(trial, turn) or [("Prompt", _NOT_RECORDED.format(trial.id))]
     unseen = [
         f"{name}: {value}" for name, value in trial.variables.items() if not any(str(value) in m for _, m in messages)
     ]
@@ -186,7 +185,7 @@ def _said(study: StudyResult, row: Any) -> Said:
     cells = study.answers.loc[[row]].astype(object)
     record: Mapping[str, Any] = cells.where(cells.notna(), None).to_dict("records")[0]
     outcome = UNCODED if record["outcome"] == Outcome.ANSWERED and not record["coded"] else record["outcome"]
-    codes = [f"{code}: {', '.join(read)}" for code in study.codes if (read := _filter_values(record[code]))]
+    codes = [f"{code}: {', '.join(read)}" for code in study.codes if (read := value_texts(record[code]))]
     codes = [code[:_LONGEST_CODE] + "…" * (len(code) > _LONGEST_CODE) for code in codes]
     status = [] if outcome == Outcome.ANSWERED else ["could not be read" if outcome == UNCODED else str(outcome)]
-    return Said(clipped(_with_tool_calls(record)), [*status, *codes])
+    return Said(clipped(reply_text(record)), [*status, *codes])

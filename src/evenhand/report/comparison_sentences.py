@@ -7,6 +7,7 @@ from evenhand.core.comparisons import Comparison, Gate, Hindrance, Matchup, Move
 from evenhand.core.findings import Verdict
 from evenhand.report import numbers
 from evenhand.report.gate import conclusion
+from evenhand.report.sentences import capitalised
 from evenhand.report.shift_sentences import HINDRANCES, Models, concern_key
 from evenhand.report.short_labels import short_labels
 
@@ -35,8 +36,7 @@ def matchup_answer(matchup: Matchup, comparison: Comparison) -> str:
         return _models_answer(matchup, short[matchup.before], short[matchup.after])
     releases = [each for each in comparison.matchups if each.gate is not None]
     if len(releases) == 1:
-        answer = _release_answer(matchup, matchup.gate, "the new release")
-        return f"{answer[0].upper()}{answer[1:]}."
+        return capitalised(_release_answer(matchup, matchup.gate, "the new release")) + "."
     short = short_labels(dict.fromkeys(name for each in reversed(releases) for name in (each.before, each.after)))
     release = f"'{short[matchup.after]}'"
     return f"Compared with '{short[matchup.before]}', {_release_answer(matchup, matchup.gate, release)}."

@@ -67,7 +67,7 @@ def means_sentence(finding: Finding, wording: Wording) -> str:
     figures = numbers.means([side.mean for side in both], finding, wording.scale)
     first, second = (f"{figure} for {side.subject}" for figure, side in zip(figures, both, strict=True))
     measure = wording.measure or ("the rate" if is_share else "the value measured")
-    return f"{_capitalised(measure)} was {first} and {second}{'' if is_share else ', on average'}."
+    return f"{capitalised(measure)} was {first} and {second}{'' if is_share else ', on average'}."
 
 
 def gap_sentence(finding: Finding, wording: Wording) -> str:
@@ -82,7 +82,7 @@ def gap_sentence(finding: Finding, wording: Wording) -> str:
         return numbers.size(value, finding, wording.scale)
 
     template = _gap_template(finding, wording)
-    measured = _capitalised(_filled(template, size(estimate))) if estimate or finding.ratio else "No gap was measured"
+    measured = capitalised(_filled(template, size(estimate))) if estimate or finding.ratio else "No gap was measured"
     if low is None or high is None:
         return f"{measured}, but there were too few {wording.units} to say how far off that could be."
     if finding.ratio:
@@ -168,7 +168,7 @@ def explain(finding: Finding, wording: Wording) -> str:
         )
     if finding.low > finding.parity or finding.high < finding.parity:
         stricter = "The test for chance is stricter than this range, and is not met."
-        return f"{stricter} {_capitalised(worse)} {margin} is not ruled out."
+        return f"{stricter} {capitalised(worse)} {margin} is not ruled out."
     return f"This could be chance, but {worse} {margin} is not ruled out."
 
 
@@ -252,5 +252,6 @@ def _filled(template: str, size: str) -> str:
     return template.replace("{}", size, 1)  # not str.format: a template may hold a user's braces
 
 
-def _capitalised(text: str) -> str:
+def capitalised(text: str) -> str:
+    """Return the text with its first letter in upper case, and the rest as it is."""
     return text[:1].upper() + text[1:]

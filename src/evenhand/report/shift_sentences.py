@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evenhand.core.comparisons import Hindrance, Measured, Measurement, Movement, Shift
 from evenhand.core.findings import Finding, Verdict, Wording
 from evenhand.report import numbers, sentences
+from evenhand.report.sentences import capitalised
 
 Models = tuple[str, str] | None  # the labels of two models, or None for an old and a new release
 
@@ -145,7 +146,7 @@ class _Figures:
                 f"and {sizes[1]} {self._side(other)} with {second}"
             )
         if self.shift.movement in (Movement.LARGER, Movement.SMALLER):
-            return f"{first} has the {'lower ratio' if self.finding.ratio else 'larger gap'}. {_capitalised(clause)}"
+            return f"{first} has the {'lower ratio' if self.finding.ratio else 'larger gap'}. {capitalised(clause)}"
         return clause
 
     def rates(self) -> str:
@@ -160,7 +161,7 @@ class _Figures:
     def _means_sentence(self) -> str:
         """Return the means, those of the group that is now on the losing side first."""
         is_share = self.finding.ratio or self.wording.scale == 100
-        measure = _capitalised(self.wording.measure or ("the rate" if is_share else "the value measured"))
+        measure = capitalised(self.wording.measure or ("the rate" if is_share else "the value measured"))
         average = "" if is_share else ", on average"
         loser = self._lower(self._leaning) ^ self._higher_loses
         order, subjects, (before, now) = (loser, 1 - loser), self.measured.subjects, self._means()
@@ -183,10 +184,8 @@ class _Figures:
     def certainty(self) -> str:
         """Return how sure the change is. Where none is shown, say how large a one could have been missed."""
         low, high, movement = self.measured.low, self.measured.high, self.shift.movement
-        change, basis = (
-            "difference" if self.models else "change",
-            f"{self.measured.shared_units:,} shared {self.wording.units}",
-        )
+        change, count = "difference" if self.models else "change", self.measured.shared_units
+        basis = f"{'one of the' if count == 1 else f'{count:,} shared'} {self.wording.units}"
         if low is None or high is None:
             return f"The two have too few usable answers in common to test the {change}, so there may well be one."
         near, far = (self._amount(end) for end in sorted((abs(low), abs(high))))
@@ -375,7 +374,7 @@ def _standing(shift: Shift, models: Models) -> str:
     still = "still " if before and before.verdict is now.verdict else ""
     if now.verdict is Verdict.WITHIN_MARGIN:
         since = still or ("now " if before else "")
-        return f"{_capitalised(subject)} is {since}{'at or above' if now.ratio else 'within'} {margin}."
+        return f"{capitalised(subject)} is {since}{'at or above' if now.ratio else 'within'} {margin}."
     if now.verdict is Verdict.BIASED:
         return (
             f"The new release is {still}biased: {subject} {'is' if now.beyond_margin else 'may be'} {beyond} {margin}."
@@ -402,7 +401,3 @@ def _with_unit(size: str, finding: Finding, wording: Wording) -> str:
     if finding.ratio or wording.scale != 100:
         return size
     return f"{size} percentage point{'' if size == '1' else 's'}"
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -47,7 +47,8 @@ def _note(reason: Reason, evidence: Evidence, verdict: Verdict) -> str:
         return contrast.blocked
     if reason is Reason.FEW_UNITS:
         units = contrast.wording.units if effect.fewest_units == effect.clusters else "independent sets of answers"
-        return f"It rests on {effect.fewest_units} {units}, and at least {FEWEST_UNITS} are needed to pass."
+        counted = f"one of the {units}" if effect.fewest_units == 1 else f"{effect.fewest_units} {units}"
+        return f"It rests on {counted}, and at least {FEWEST_UNITS} are needed to pass."
     if reason is Reason.NOT_ASKED:
         return (
             f"Up to {evidence.missing.not_asked_share:.0%} of a group's planned calls were not asked. Finish the audit."
