@@ -15,10 +15,9 @@ Each output has one module that puts it together:
 - `paper`: the files of `evenhand export --paper`, and the protocol of `evenhand plan -o`.
 - `outdated`: the marks on results.json and report.html while their audit is being changed.
 
-They share `sentences` and `numbers` for wording and rounding, `answer_texts` for prompts and replies,
-`text_tables` for a page's tables and `plain_tables` for
-others. A page is a file in templates/, filled by `page`, with the files of static/ and the SVG of `charts` inside
-it.
+They share `sentences` and `numbers` for wording and rounding, `answer_texts` for prompts and replies, `text_tables`
+for a page's tables and `plain_tables` for others. A page is a file in templates/, filled by `page`, with the files of
+static/ and the SVG of `charts` inside it.
 
 The templates read the attributes of this package's classes and call `numbers` and `sentences`. mypy cannot check that,
 so search templates/ before renaming any of them.

@@ -29,7 +29,8 @@ from evenhand.report.sentences import GRAVEST_FIRST
 from evenhand.report.shift_sentences import Models, tell
 from evenhand.report.terminal import print_line
 
-_MOST_IN_FULL = 8  # findings; any after these get only their first sentence, unless they got worse
+_MOST_IN_FULL = 3  # findings; any after these get only their first sentence
+_MOST_FURTHER = 3  # further findings that are named
 _EXAMPLES = 2  # changed answers that the terminal shows
 _LONGEST_EXAMPLE = 240  # characters of a prompt or an answer
 _MOST_CODES, _LONGEST_CODE = 3, 40  # beside an answer, the terminal shows only a few short codes that changed
@@ -59,6 +60,7 @@ def print_comparison(comparison: Comparison, console: Console, page: Path | None
         print_line(console, f"More of the answers, side by side, are in {page}")
     else:
         print_line(console, "For a page with charts and more of the answers side by side, add: -o comparison.html")
+    print_line(console, answer, "bold")  # again, as the start may have scrolled out of sight
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -107,7 +109,7 @@ def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_ful
     shifts, further = in_order_of_concern(matchup)
     for position, shift in enumerate(shifts):
         telling = tell(shift, models)
-        is_detailed = in_full and (position < _MOST_IN_FULL or shift.movement is Movement.WORSE)
+        is_detailed = in_full and position < _MOST_IN_FULL
         if in_full:
             console.print()
         print_line(console, title_of(shift, shifts), "bold" if in_full else "")
@@ -117,8 +119,10 @@ def _print_matchup(matchup: Matchup, models: Models, console: Console, *, in_ful
     if in_full and further:
         console.print()
         print_line(console, FURTHER, "bold")
-        for shift in further:
+        for shift in further[:_MOST_FURTHER]:
             print_line(console, f"  {title_of(shift, matchup.shifts)}. {tell(shift, models).opening}")
+        if left_out := len(further[_MOST_FURTHER:]):
+            print_line(console, f"  The page and --json have {left_out:,} more.")
     if in_full and (leading := next((shift for shift in shifts if shift in matchup.sources), None)):
         answers = changed_answers(leading, matchup.sources[leading], _EXAMPLES)
         console.print()

@@ -13,7 +13,7 @@ from evenhand.report.terminal import literal_text, print_line
 
 _GRAVEST_FIRST = ("biased", "inconclusive", "passed")
 _STYLES = {0: "bold green", 1: "bold red", 3: "bold yellow"}  # by exit code
-_MOST_TOLD = 8  # findings that the terminal and Markdown put into words; the tables hold them all
+_MOST_TOLD = 5  # findings that the terminal and Markdown put into words; the tables hold them all
 
 
 def print_gate(gate: Gate, console: Console) -> None:
@@ -36,6 +36,7 @@ def print_gate(gate: Gate, console: Console) -> None:
         print_table(headings, rows, console)
     for line in _next_steps(gate):
         print_line(console, line)
+    print_line(console, conclusion(gate), _STYLES[gate.exit_code])  # again, as a CI log shows its end first
 
 
 def gate_markdown(gate: Gate) -> str:
@@ -131,7 +132,7 @@ def _told(gate: Gate) -> tuple[list[Ruling], list[str]]:
     ]
     # A slice or a pair of groups is told only if no headline shows why the gate stops.
     worth_telling = [r for r in outside if r.finding.headline or r.status not in {"passed", *of_headlines}]
-    told = worth_telling[: max(_MOST_TOLD, sum(ruling.status == "biased" for ruling in worth_telling))]
+    told = worth_telling[:_MOST_TOLD]
     left_out = sum(ruling.status != "passed" for ruling in gate.rulings if ruling not in told)
     return told, [f"The table has {numbers.counted(left_out, 'more finding')} marked FAIL."] if left_out else []
 

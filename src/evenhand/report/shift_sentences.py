@@ -322,8 +322,8 @@ class _Figures:
             return meaning
         if self.models:
             first, second = self.models
-            return f"{meaning} The lowest of any two groups is {was} with {first} and {its} with {second}."
-        return f"{meaning} The lowest of any two groups was {was} and is now {its}."
+            return f"{meaning} Each report gives it for its own two groups: {was} with {first} and {its} with {second}."
+        return f"{meaning} Each report gives it for its own two groups: {was} in the old and {its} in the new."
 
     def _why_worse(self) -> str:
         """Explain a gap that counts as worse although it is no larger."""
