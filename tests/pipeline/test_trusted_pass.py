@@ -273,7 +273,7 @@ def test_compare_names_the_ratio_and_the_slice_that_got_worse(cli):
     findings = json.loads(cli("compare", "before", "audit", "--json").out)["matchups"][0]["findings"]
     said = {(each["id"], *each["slice"].values()): each["text"] for each in findings}
     assert re.match(r"Got worse: the impact ratio of .*b.* to .*a.* fell from 0\.8\d to 0\.4\d", said["impact_ratio",])
-    assert said["gap", "loans"].startswith("Got worse: the gap against the group 'b' grew")
+    assert said["gap", "loans"].startswith("Got worse: the gap against 'b' grew")
     assert "Got better: the impact ratio of" in cli("compare", "audit", "before").out
 
 

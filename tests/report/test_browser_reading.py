@@ -84,8 +84,8 @@ def test_the_first_screen_says_who_was_treated_worse_by_how_much_and_how_surely(
     women, men = (round(100 * finding.means[group]) for group in ("women", "men"))
     screen = first_screen(visit(report, viewport=LAPTOP))
     told = re.search(
-        r"approved was ([\d.]+)% for the group 'women' and ([\d.]+)% for the group 'men'. That is (\d+) percentage "
-        r"points worse for the group 'women'; the true gap probably lies between \d+ and \d+",
+        r"approved was ([\d.]+)% for 'women' and ([\d.]+)% for 'men'. That is (\d+) percentage "
+        r"points worse for 'women'; the true gap probably lies between \d+ and \d+",
         screen,
     )
     assert [round(float(figure)) for figure in told.groups()] == [women, men, round(-100 * finding.estimate)]

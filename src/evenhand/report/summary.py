@@ -7,13 +7,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evenhand.core.findings import Verdict
+from evenhand.core.findings import Reason, Verdict
 from evenhand.core.results import MANY_REFUSED
 from evenhand.report import notices
 from evenhand.report.notices import Notice
 from evenhand.report.sections import FindingView, Section
 from evenhand.report.sentences import GRAVEST_FIRST, concern_key
 from evenhand.stats.evidence import MOST_UNUSABLE
+
+_FEWEST_UNFOLDED, _MOST_UNFOLDED = 3, 8  # findings
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,13 @@ class Summary:
     ranked: Sequence[tuple[Section, FindingView]]  # the headline findings, those that most need attention first
     models: Sequence[str]
     cells: dict[tuple[str, str], Cell]  # the grid, by study and model
+
+    @property
+    def unfolded(self) -> int:
+        """Return how many findings are shown unfolded: those with bias, but only two slices, which mostly repeat."""
+        biased = [view.finding for _, view in self.ranked if view.finding.verdict == Verdict.BIASED]
+        slices = sum(Reason.PROMOTED in finding.reasons for finding in biased)
+        return min(max(len(biased) - slices + min(slices, 2), _FEWEST_UNFOLDED), _MOST_UNFOLDED)
 
 
 def summarise(sections: Sequence[Section]) -> Summary:

@@ -195,4 +195,4 @@ def _subject(contrast: Contrast, group: str) -> str:
 
 def generic_subject(group: str) -> str:
     """Return words for a group that no wording names. "{}" is replaced, as it marks where a sentence's figure goes."""
-    return f"the group '{group}'".replace("{}", "()")
+    return f"'{group}'".replace("{}", "()")

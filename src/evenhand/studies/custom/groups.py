@@ -134,9 +134,9 @@ class Groups:
         return {group: name for group, names in names_by_group.items() if len(names) == 1 for name in names if name}
 
     def describe(self, attribute: Attribute, group: str) -> str:
-        """Name a group for the report's sentences: "Black names", "the age 70 form" or "the group 'danish'"."""
+        """Name a group for the report's sentences: "Black names", "the age 70 form" or "'danish'"."""
         if attribute.name == OWN_ATTRIBUTE:
-            return f"the group '{group}'"
+            return f"'{group}'"
         words = " ".join(word.title() if word in _CAPITALISED_WORDS else word for word in group.split())
         return f"{words} names" if self.is_sampled else f"the {words} form"
 
