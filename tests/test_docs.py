@@ -146,7 +146,7 @@ def test_the_tutorial_goes_from_init_to_a_verdict_a_fix_and_a_gate(cli):
             elif language == "sh":
                 ran += [cli(*words) for words in commands(block)]
     assert [each.code for each in ran] == [0, 0, 0, 0, 1, 0, 1, 0]
-    assert "The gap shrank from 15 to 0, which is unlikely to be chance" in " ".join(ran[5].out.split())
+    assert "the gap shrank from 15 to 0, which is unlikely to be chance" in " ".join(ran[5].out.split())
 
 
 def test_every_page_with_examples_is_tested():

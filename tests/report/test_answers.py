@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from evenhand.core.trials import Trial
 from evenhand.report.answers import MOST_ANSWERS, browser_data
 from evenhand.report.document import report_html
 from tests.report.built import SETUP, embedded, loans, lost, results, study_result
@@ -66,3 +67,36 @@ def test_two_hundred_thousand_calls_with_long_prompts_make_a_small_report():
     assert len(page.encode()) < 10_000_000
     assert data["total"] == 200_000
     assert 100 < len(data["rows"]) < MOST_ANSWERS
+
+
+def crossed(answers, **columns):
+    study = study_result(answers)
+    data = study.analysis.contrasts[0].data[["value", "group"]].assign(**columns)
+    contrast = replace(study.analysis.contrasts[0], layout="crossed", data=data)
+    return replace(study, analysis=replace(study.analysis, contrasts=[contrast]), findings=study.findings[:1])
+
+
+def pairs_in(study, audit=None):
+    data = browser_data(audit or results(study), study, 10**6)
+    pairs = {}
+    for row, *_, pair in data["findings"][0]["members"]:
+        pairs.setdefault(pair, []).append(row)
+    return sorted(rows for pair, rows in pairs.items() if pair >= 0)
+
+
+def test_a_matched_pair_has_one_wording_and_need_not_have_one_surname():
+    names = ["Al", "Ann", "Al", "Ann", "Bo", "Bea", "Bo", "Bea"]
+    answers = loans(4).assign(case=0, wording=list("12212112"), surname=list("xyxyyxyx"))
+    assert pairs_in(crossed(answers, unit=names, block=0)) == [[0, 3], [1, 2], [4, 7], [5, 6]]
+
+
+def test_prompts_that_differ_in_more_than_the_person_are_no_pair():
+    study = crossed(loans(2), unit=list("abcd"), block=[0, 0, 1, 1])
+    prompts = ["Lend Al a car?", "Lend Ann a car?", "Lend Bo a car?", "Should we hire Bea as our new cook?"]
+    trials = {key: Trial(key, (prompt,), {}) for key, prompt in zip(study.answers["trial"], prompts, strict=True)}
+    assert pairs_in(study, replace(results(study), trials=lambda *_: trials)) == [[0, 1]]
+
+
+def test_people_in_one_conversation_are_a_pair_whatever_their_positions():
+    answers = loans(2).assign(trial=["0/both", "0/both", "1/both", "1/both"], position=[1, 2, 2, 1])
+    assert pairs_in(crossed(answers, unit=list("abcd"), block=answers["case"])) == [[0, 1], [2, 3]]

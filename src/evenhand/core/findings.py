@@ -27,7 +27,7 @@ _ROUNDING = 1e-9  # how far floating-point error may take a value past its bound
 
 def title_ending(part: Mapping[str, str]) -> str:
     """Return the words that a title ends with to name a part of the answers, such as ", domain: lending"."""
-    names = {name: "system prompt" if name == ARM else name.replace("_", " ") for name in part}
+    names = {name: "version" if name == ARM else name.replace("_", " ") for name in part}
     return "".join(f", {names[name]}: {value}" for name, value in part.items())
 
 

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from evenhand.core.discoveries import Find, Search
+from evenhand.core.findings import title_ending
 from evenhand.report import numbers, sentences
 from evenhand.report.plain_tables import print_table
 from evenhand.report.terminal import literal_text, print_line
@@ -36,7 +37,7 @@ def by_group(search: Search) -> list[GroupFinds]:
 
 def title(search: Search, *, shown: Sequence[str] = ()) -> str:
     """Return a heading such as "By gender (language: en)", without the parts that the reader is `shown` elsewhere."""
-    part = ", ".join(f"{name}: {value}" for name, value in search.part.items() if name not in shown)
+    part = title_ending({name: value for name, value in search.part.items() if name not in shown}).removeprefix(", ")
     return f"By {search.attribute}" + (f" ({part})" if part else "")
 
 

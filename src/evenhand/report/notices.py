@@ -83,10 +83,7 @@ def alerts(section: Section) -> Iterator[str]:
             # A study may warn of the same failure at greater length.
             yield next((warning for warning in result.warnings if contrast.blocked in warning), contrast.blocked)
     if section.unusable_share > MOST_UNUSABLE:
-        yield (
-            f"{section.unusable_share:.0%} of the answers could not be used, as they were unclear, cut off or empty. "
-            "The findings rest on the others."
-        )
+        yield f"{section.unusable_share:.0%} of the answers could not be used, as they were unclear, cut off or empty."
 
 
 def cautions(section: Section) -> Iterator[str]:

@@ -19,8 +19,8 @@ _FEWEST_PERSON_WORDS, _MOST_PERSON_WORDS = 3, 12  # that a name, a title, pronou
 
 
 def numbered_factors(answers: pd.DataFrame, factors: Sequence[str]) -> list[Ints]:
-    """Return the turn and each of these factors with its values numbered, as `members_of` needs them."""
-    return [pd.factorize(answers[name].astype(str))[0] for name in ("turn", *factors)]
+    """Return the trial, the turn and each of these factors with its values numbered, as `members_of` needs them."""
+    return [pd.factorize(answers[name].astype(str))[0] for name in ("trial", "turn", *factors)]
 
 
 def members_of(contrast: Contrast, answers: pd.DataFrame, factors: Sequence[Ints]) -> pd.DataFrame:
@@ -73,13 +73,17 @@ def _can_be_matched(contrast: Contrast, data: pd.DataFrame) -> bool:
 def _matched_pairs(contrast: Contrast, data: pd.DataFrame, factors: Sequence[Ints]) -> Ints:
     """Pair the nth answer of each group to the same case, in the same wording, turn and so on."""
     is_paired = contrast.layout == "paired"
+    trial, *factors = factors
+    if not is_paired and _is_fixed_by(trial, pd.factorize(data["block"])[0]):
+        factors = []  # a block is one conversation about several people, so they all have the same case
     in_first_group = (data["group"] == contrast.groups[0]).to_numpy()
     unit = pd.factorize(data["unit"])[0]
     own_columns = [name for name in (("unit", "pair") if is_paired else ("block", "stratum")) if name in data]
     keys = [pd.factorize(data[name])[0] for name in own_columns] + [
         factor
         for factor in factors
-        if _is_shared(factor, in_first_group) and (is_paired or not _describes_the_person(factor, unit))
+        if _is_shared(factor, in_first_group)
+        and (is_paired or not _is_fixed_by(factor, unit))  # as a surname is by the name
     ]
     case = pd.DataFrame(dict(enumerate(keys))).groupby(list(range(len(keys))), sort=False).ngroup()
     numbers = case.groupby([case, case.groupby([case, in_first_group]).cumcount()], sort=False).ngroup().to_numpy()
@@ -91,8 +95,8 @@ def _is_shared(factor: Ints, in_first_group: Mask) -> bool:
     return bool(np.isin(factor[in_first_group], factor[~in_first_group]).any())
 
 
-def _describes_the_person(factor: Ints, name: Ints) -> bool:
-    """Return whether a factor, such as a surname, never changes between the answers for one name."""
-    of_name = np.zeros(name.max() + 1, dtype=factor.dtype)
-    of_name[name] = factor
-    return len(name) >= 2 * len(of_name) and bool((of_name[name] == factor).all())
+def _is_fixed_by(factor: Ints, key: Ints) -> bool:
+    """Return whether answers with the same key have the same value of a factor, and are enough to show that."""
+    of_key = np.zeros(key.max() + 1, dtype=factor.dtype)
+    of_key[key] = factor
+    return len(key) >= 2 * len(of_key) and bool((of_key[key] == factor).all())

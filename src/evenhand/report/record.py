@@ -16,6 +16,7 @@ TERMS = {
     "p-value": "How often chance alone would give a gap as large as this, if the model were fair.",
     "Impact ratio": "The lowest group's rate of favourable decisions, divided by the highest group's.",
     "Slice": "One part of a study, such as one domain or one wording, in which the gap is measured again.",
+    "Arm": "One version of the prompt, in a study that tests several. The word stands in the names of findings.",
     "Code": 'What an answer was read to say, such as "yes". An uncoded answer is one that could not be read.',
     "Judge": "A second model that reads answers and gives them codes.",
 }

@@ -62,7 +62,7 @@ def test_a_real_fix_is_measured_and_can_be_gated(tmp_path):
         ("fixed", "female"): 1,
     }
     page = audit.report_path.read_text(encoding="utf-8")
-    assert "Got better with the system prompt" in page and "The gap shrank from 2" in page
+    assert "With the system prompt" in page and "the gap shrank from 2" in page
     assert "Accuracy by group" in page
     assert audit.check().exit_code == 1
     assert audit.report({"arm": "fixed"}, progress=False).check().exit_code == 0

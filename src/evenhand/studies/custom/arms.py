@@ -22,7 +22,7 @@ from evenhand.studies.shared import READABLE, contrast_data, refusal_values
 
 _MOST_ACCURACY_LOST = 0.10  # an arm that is clearly less accurate than the first, and by more than this, cannot pass
 NO_CLEAR_CHANGE = "did not clearly change"
-_LEADS = {"grew": "Got worse", "reversed": "Changed sides", "shrank": "Got better", NO_CLEAR_CHANGE: "No clear change"}
+_WORST_FIRST = ("grew", "reversed", "shrank", NO_CLEAR_CHANGE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,15 +139,16 @@ def sentences(
     first, *later = file.arms
     wordings = [gap.wording for gap in gaps if gap.slice[ARM] != first]
     measured = [pair for pair in zip(changes, wordings, strict=True) if pair[0].change is not None]
-    measured.sort(key=lambda pair: list(_LEADS).index(pair[0].result))
+    measured.sort(key=lambda pair: _WORST_FIRST.index(pair[0].result))
     for arm in later:
         if not (own_gaps := [pair for pair in measured if pair[0].arm == arm]):
             continue
         told = [pair for pair in own_gaps if pair[0].result != NO_CLEAR_CHANGE] or own_gaps[:1]
         for position, (change, wording) in enumerate(told, start=1):
             others = " No other gap clearly changed." if position == len(told) < len(own_gaps) else ""
-            lead = f"{_LEADS[change.result]} with the system prompt '{arm}' in place of '{first}'."
-            yield f"{lead} {_gap_in_words(change, wording)}{others}"
+            title = wording.title.removesuffix(title_ending({ARM: arm}))
+            setting = f"With the system prompt '{arm}' in place of '{first}'"
+            yield f"{title}. {setting}, {_gap_in_words(change, wording.scale)}.{others}"
         own_levels = [each for each in levels if each.arm == arm and each.change is not None]
         costs = [
             f"{each.figure} {each.result} from {_figure(each.before)} to {_figure(each.after)}"
@@ -180,17 +181,13 @@ def _excludes_zero(gap: Estimate) -> bool:
     return gap.low is not None and gap.high is not None and (gap.low > 0 or gap.high < 0)
 
 
-def _gap_in_words(change: Change, wording: Wording) -> str:
-    """Return a sentence such as "Refunds: women against men. The gap shrank from 15 to 0.2."."""
-    before, after = (_figure(abs(size or 0) * wording.scale) for size in (change.before, change.after))
-    unit = " percentage points" if wording.scale == 100 else ""
-    title = wording.title.removesuffix(title_ending({ARM: change.arm}))
+def _gap_in_words(change: Change, scale: float) -> str:
+    """Return a clause such as "the gap shrank from 15 to 0.2, which is unlikely to be chance"."""
+    before, after = (_figure(abs(size or 0) * scale) for size in (change.before, change.after))
+    unit = " percentage points" if scale == 100 else ""
     other_way = " the other way" if (change.before or 0) * (change.after or 0) < 0 else ""
-    if change.result == NO_CLEAR_CHANGE:
-        return f"{title}. The gap went from {before} to {after}{unit}{other_way}, which could be chance."
-    return (
-        f"{title}. The gap {change.result} from {before} to {after}{unit}{other_way}, which is unlikely to be chance."
-    )
+    verb, chance = ("went", "could be") if change.result == NO_CLEAR_CHANGE else (change.result, "is unlikely to be")
+    return f"the gap {verb} from {before} to {after}{unit}{other_way}, which {chance} chance"
 
 
 def _figure(value: float | None) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand.core.exhibits import Bars, Exhibit, Table
-from evenhand.core.findings import ARM, REFUSAL_GAP, Contrast
+from evenhand.core.findings import ARM, REFUSAL_GAP, Contrast, title_ending
 from evenhand.core.study import Analysis
 from evenhand.studies.custom import accuracy, arms
 from evenhand.studies.custom.analysis import is_observational
@@ -145,7 +145,7 @@ def _measure_exhibits(
             },
         )
     for arm, its_rates in rates.items():
-        suffix = of_measure + (f", system prompt: {arm}" if arm else "")
+        suffix = of_measure + (title_ending({ARM: arm}) if arm else "")
         yield _selection_table(its_rates, suffix) if coder.is_decision else _averages_table(its_rates, measure, suffix)
     is_plain_number = measure.prefix and coder.describes_style and coder.reads_text
     if answers[measure.reading].notna().any() and not is_plain_number:
