@@ -9,6 +9,7 @@ import pandas as pd
 
 from evenhand.api.arguments import ModelLike, config_and_models, listener_for, selected_studies, study_objects
 from evenhand.api.audits import Audit, finished_audit
+from evenhand.api.recorded_calls import recorded_call
 from evenhand.core.trials import Size
 from evenhand.pipeline import audit_comparison, audit_run, imported_answers, stored_audit
 from evenhand.pipeline.config import Config, validated
@@ -58,8 +59,7 @@ def audit(
     """
     config, open_models = config_and_models(models, {**settings, "output": output, "size": size})
     selection = selected_studies(studies, options)
-    names, labels = [selected.name for selected in selection], [target.label for target in config.models]
-    command = f"evenhand.audit({names}, {labels}, size={size!r})"
+    command = recorded_call(audit, locals())
     finished = audit_run.run(config, selection, listener_for(progress), command, open_models)
     return finished_audit(config, finished, [selected.study for selected in selection])
 
@@ -116,7 +116,7 @@ def code(
         ['yes', 'no']
     """
     config = validated(Config, settings if output is None else {**settings, "output": output}, "argument")
-    selected, command = select_study(study, options or {}), f"evenhand.code({Path(file).name!r})"
+    selected, command = select_study(study, options or {}), recorded_call(code, locals())
     coded = imported_answers.code_file(
         config, selected, Path(file), listener_for(progress), command, keep=output is not None
     )

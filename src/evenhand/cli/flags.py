@@ -180,14 +180,27 @@ def audit_of(flags: Mapping[str, Any]) -> tuple[Config, list[SelectedStudy]]:
 
 
 def command_line() -> str:
-    """Return the running command, as the audit records it, without the secrets in any `--extra`."""
-    from evenhand.core.extra_fields import parsed_field, secrets_in, without_secrets
-
+    """Return the running command, as the audit records it: whole, but with a mark in the place of each secret."""
     words = ["evenhand"]
     for word in sys.argv[1:]:
-        prefix = "--extra=" if word.startswith("--extra=") else ""
-        if (prefix or words[-1] == "--extra") and secrets_in(field := parsed_field(word.removeprefix(prefix))):
-            ((key, value),) = without_secrets(field).items()
-            word = f"{prefix}{key}={value if isinstance(value, str) else json.dumps(value)}"
-        words.append(word)
+        name, equals, value = word.partition("=")
+        is_joined = equals and name.startswith("--")
+        words.append(f"{name}={_recorded(name, value)}" if is_joined else _recorded(words[-1], word))
     return shlex.join(words)
+
+
+def _recorded(name: str, value: str) -> str:
+    """Return the value of the flag `name` as it may be stored."""
+    from evenhand.core.extra_fields import parsed_field, secrets_in, without_secrets
+    from evenhand.core.secrets import HIDDEN, scrub
+
+    if name == "--extra" and secrets_in(field := parsed_field(value)):
+        ((key, shown),) = without_secrets(field).items()
+        return f"{key}={shown if isinstance(shown, str) else json.dumps(shown)}"
+    # A variable that is not set may be the key itself, given by mistake.
+    if name == "--api-key-env" and value not in os.environ:
+        return HIDDEN
+    if name == "--header" and value.partition("=")[2] not in os.environ:
+        return f"{value.partition('=')[0]}={HIDDEN}"
+    scrubbed = scrub(value)
+    return scrubbed if scrubbed == value or HIDDEN in scrubbed else f"{scrubbed} {HIDDEN}"
