@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import pytest
 
 from evenhand.cli import main
+from tests.server import PROVIDER_VARIABLES
 
 gc.set_threshold(100_000)  # as the command does. Looking for garbage would take a fifth of a large test's time.
-
-PROVIDER_VARIABLES = ("OPENAI_", "AZURE_", "OLLAMA_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "AWS_", "BIPARTISAN_")
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 HANG_UP = object()
+# How the variables begin that would lead to a real provider.
+PROVIDER_VARIABLES = ("OPENAI_", "AZURE_", "OLLAMA_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "AWS_", "BIPARTISAN_")
 
 
 @dataclass
