@@ -3,13 +3,31 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
 
+import httpcore2
 import pytest
 
 from evenhand.cli import main
 from tests.server import PROVIDER_VARIABLES
 
 gc.set_threshold(100_000)  # as the command does. Looking for garbage would take a fifth of a large test's time.
+
+
+@pytest.fixture(scope="module", autouse=True)
+def frozen_imports():
+    """Keeps what is already in memory, which is mostly libraries, out of each later search for garbage."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def versions_read_once():
+    """Every run records the versions of seven packages, and reading them takes longer than a small run's calls."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("evenhand.pipeline.audit_run.version", cache(version))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +42,19 @@ def no_real_provider(monkeypatch):
 @pytest.fixture
 def quick_retries(monkeypatch):
     monkeypatch.setattr("evenhand.run.sender.FIRST_WAIT", 0.002)
+
+
+@pytest.fixture
+def without_threads(monkeypatch):
+    """Calls a model that is a plain function directly. A thread for each call would take half of a large audit's time.
+
+    The tests in cli/, models/ and run/ keep the threads.
+    """
+
+    async def call_directly(call):
+        return call()
+
+    monkeypatch.setattr("evenhand.models.function._run_in_thread", call_directly)
 
 
 @dataclass
@@ -71,3 +102,17 @@ def small_audits(monkeypatch, request):
     monkeypatch.setattr("evenhand.studies.custom.design._TARGET_CALLS", {"quick": 250, "paper": 250, "full": 5_000})
     if not request.node.get_closest_marker("report"):
         monkeypatch.setattr("evenhand.pipeline.audit_run.write_report", lambda *_: None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def certificates_read_once():
+    """Each vendor's client reads every trusted certificate as it opens, even for a server that has no TLS."""
+    read = httpcore2.default_ssl_context
+    for_variables = cache(lambda *_, **options: read(**options))
+
+    def default_ssl_context(**options):
+        return for_variables(*map(os.environ.get, ("SSL_CERT_FILE", "SSL_CERT_DIR")), **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(httpcore2, "default_ssl_context", default_ssl_context)
+        yield
