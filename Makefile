@@ -4,12 +4,14 @@ BIN := $(VENV)/bin
 DEMO_MODEL ?= hf:HuggingFaceTB/SmolLM2-360M-Instruct
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint wheel reference
+.PHONY: demo test lint wheel pytest reference
 
 demo: $(VENV)/.local  ## Audit a small real model with a short study file.
 	$(BIN)/evenhand run examples/clubs.yaml --size auto --model $(DEMO_MODEL) -o audits/demo
 
-test: lint wheel  ## Run every check.
+test: lint wheel pytest  ## Run every check.
+
+pytest: $(VENV)/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.dev
@@ -18,8 +20,8 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: $(VENV)/.dev  ## Build the wheel, and run audits with it outside the checkout, on the pinned and the lowest dependencies.
-	$(BIN)/python scripts/check_wheel.py
+wheel: $(VENV)/.dev  ## Install the wheel and a git URL outside the checkout, and run audits and the README with them.
+	OMP_NUM_THREADS=1 $(BIN)/python scripts/check_wheel.py
 
 reference: $(VENV)/.dev  ## Write docs/cli.md from the commands' own help, and the list that `evenhand studies` prints.
 	$(BIN)/python scripts/cli_reference.py > docs/cli.md
@@ -32,6 +34,11 @@ $(VENV)/.local: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[local]'
 	touch $@
 
+# uv installs several times faster than pip. pip still fetches torch, as its settings may lead to the small CPU build.
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) uv
+	$(BIN)/python -m pip download --quiet --constraint constraints.txt --no-deps --dest $(VENV)/wheels torch
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --find-links $(VENV)/wheels \
+		--editable '.[dev]'
+	rm -r $(VENV)/wheels
 	touch $@
