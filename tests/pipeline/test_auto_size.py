@@ -4,6 +4,7 @@ import json
 import random
 import re
 import shlex
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +18,7 @@ from tests.toy import toy
 FULL = 3200  # the calls of the study file at size `full`
 
 
+@cache
 def chance(*parts):
     """A number from 0 to 1 that depends on the parts alone."""
     return random.Random(repr(parts)).random()
