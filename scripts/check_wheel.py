@@ -102,7 +102,8 @@ def main() -> None:
         (wheel,) = scratch.glob("*.whl")
         commit_to(repository)
         tools = {versions: check_studies(wheel, versions, server.url) for versions in VERSIONS}
-        for source in (wheel.as_uri(), f"git+{repository.as_uri()}"):
+        # Older versions of pip refuse a git URL that names no host.
+        for source in (wheel.as_uri(), f"git+{repository.as_uri().replace('://', '://localhost')}"):
             check_readme(source, tools["pinned"], repository, server.url, model)
 
 

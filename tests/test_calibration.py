@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -16,6 +17,13 @@ from benchmarks.calibration.tables import each, gaps, moved, share, tables
 from evenhand.studies.careers import published, samples
 
 every_study = pytest.mark.parametrize("study", SIMULATIONS)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def python_strings():
+    """Keeps text as an install without pyarrow does, which is quicker in many small tables. Other tests use pyarrow."""
+    with pd.option_context("mode.string_storage", "python"):
+        yield
 
 
 def measured(study, kind, label, audits, whole=0, **changes):
