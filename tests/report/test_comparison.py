@@ -262,7 +262,7 @@ def test_the_terminal_shows_an_answer_as_text_and_names_the_page():
     comparison = compared(release(), release(women=80, changed={1: {"answer": "\x1b[2J[red]No"}}))
     out = printed(lambda subject, console: print_comparison(subject, console, "side.html"), comparison)
     assert "Old: I say yes. [decision: yes]\n  New: \\x1b[2J[red]No [decision: no]" in out
-    assert out.endswith("side.html\n")
+    assert out.endswith("side.html\nThe new release is worse: the one finding got worse.\n")
 
 
 def test_check_uses_the_words_of_compare_in_every_format():
