@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from benchmarks import compare_and_gate
-from evenhand.core.comparisons import Movement
+from evenhand.core.comparisons import Hindrance, Movement
 from evenhand.core.findings import Verdict
 from evenhand.pipeline.audit_comparison import compare
 from evenhand.pipeline.release_gate import check
@@ -158,6 +158,14 @@ def test_pairs_of_groups_follow_the_headlines_and_are_not_counted_beside_them():
     old, new = compare_and_gate.two_audits(study, np.random.default_rng(1), (0, 0, 0, 0), (-0.3, 0.1, 0, 0))
     counted, further = in_order_of_concern(compare_and_gate.compared(old, new).matchups[0])
     assert (counted[0].finding.name, [each.finding.id for each in further]) == ("gap (group=b)", ["gap_pair"])
+
+
+def test_a_slice_that_is_no_longer_a_headline_does_not_lead_a_better_release():
+    (matchup,) = compared(release(women=80), release(women=24)).matchups
+    (better,) = matchup.shifts
+    now = replace(better.now, headline=False)
+    former = replace(better, movement=Movement.NOT_COMPARED, hindrance=Hindrance.NOT_GATED, now=now)
+    assert in_order_of_concern(replace(matchup, shifts=[former, better])) == ([better, former], [])
 
 
 def test_a_finding_in_only_one_audit_is_not_compared():

@@ -94,10 +94,13 @@ def label_of(movement: Movement, models: Models = None) -> str:
 
 
 def concern_key(shift: Shift) -> tuple[object, ...]:
-    """Return the key that sorts shifts: what got worse first, headlines before the rest, then as any findings."""
-    is_gone = shift.now is None
+    """Return the key that sorts shifts: what got worse first, headlines before the rest, then as any findings.
+
+    What the gate no longer looks at comes last: a finding that the new audit lacks, or that is no longer a headline.
+    """
+    is_left_out = shift.now is None or shift.hindrance is Hindrance.NOT_GATED
     return (
-        is_gone,
+        is_left_out,
         list(Movement).index(shift.movement),
         not shift.finding.headline,
         sentences.concern_key(shift.finding),
