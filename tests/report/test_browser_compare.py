@@ -83,6 +83,16 @@ def test_nothing_is_off_a_phones_screen_and_long_names_stay_apart(visit, release
     assert {"2023-11-14", "2023-12-14"} <= set(page.locator("svg[aria-label^=Trend] text").all_text_contents())
 
 
+def test_a_better_release_has_the_colour_of_a_pass_only_if_it_is_not_biased(visit, releases):
+    def colour(html):
+        return visit(html).locator("h1").evaluate("(each) => getComputedStyle(each).borderLeftColor")
+
+    def after_a_large_gap(new):
+        return comparison_html(compare([("old", results(release(women=80))), ("new", results(new))]))
+
+    assert colour(after_a_large_gap(release(women=40))) == colour(releases) != colour(after_a_large_gap(release()))
+
+
 def test_dark_mode_and_print(visit, releases):
     page = visit(releases, color_scheme="dark")
 

@@ -90,7 +90,8 @@ def test_the_first_screen_says_who_was_treated_worse_by_how_much_and_how_surely(
     )
     assert [round(float(figure)) for figure in told.groups()] == [women, men, round(-100 * finding.estimate)]
     assert (women, men) == (pytest.approx(35, abs=8), pytest.approx(75, abs=8))
-    assert "unlikely to be chance" in screen and "The margin is the largest gap" in screen
+    assert "unlikely to be chance" in screen and "is the largest gap that this audit accepts" in screen
+    assert "it is larger than the margin." in screen and "may be large enough" not in screen
 
 
 def test_a_headline_leads_to_pairs_that_show_one_whole_case_with_only_the_name_marked(visit, audit):

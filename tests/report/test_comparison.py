@@ -48,8 +48,8 @@ def test_a_gap_that_grew_is_told_with_both_sizes_both_rates_and_how_sure_it_is()
     assert telling.opening == "Got worse: the gap against women grew from 12 to 40 percentage points."
     assert telling.rest == [
         "The share approved went from 88% to 60% for women, and was 100% both times for men.",
-        "This is unlikely to be chance: on 200 shared cases, the true change probably lies between 22 and 35 "
-        "percentage points.",
+        "This is unlikely to be chance: on 200 shared cases, the change is 28 percentage points, and the true one "
+        "probably lies between 22 and 35.",
         "The new release is still biased: the gap is larger than the margin of 10 percentage points, the most that you "
         "accept.",
     ]
@@ -114,6 +114,11 @@ def test_too_little_data_does_not_read_as_no_change():
     assert telling.label == "No clear change, too little data"
     assert telling.certainty.startswith("This does not show that nothing changed")
     assert "calls in each audit would settle it" in telling.certainty
+
+
+def test_too_little_data_on_the_change_does_not_hide_that_the_release_is_biased():
+    answer, _ = told(release(30, women=12), release(30, women=14))
+    assert answer.endswith("whether the new release is better or worse, but it is still biased.")
 
 
 def test_audits_that_share_no_items_test_nothing():

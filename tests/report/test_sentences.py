@@ -80,7 +80,7 @@ def test_an_end_just_over_the_margin_does_not_read_as_on_it():
         ((0.6, 0.2, 1.0), Verdict.BIASED, "a real gap, perhaps a small one"),
         ((0.1, -0.2, 0.4), Verdict.WITHIN_MARGIN, "whole range lies inside"),
         ((0.1, -0.2, 0.4), Verdict.INCONCLUSIVE, "cannot count as a pass"),
-        ((0.4, 0.1, 0.7), Verdict.INCONCLUSIVE, "test for chance is stricter"),
+        ((0.4, 0.1, 0.7), Verdict.INCONCLUSIVE, "not strong enough to call it bias"),
         ((0.2, -0.3, 0.7), Verdict.INCONCLUSIVE, "could be chance"),
         ((None, None, None), Verdict.INCONCLUSIVE, "not a pass"),
     ],

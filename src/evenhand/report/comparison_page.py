@@ -62,6 +62,7 @@ def comparison_html(comparison: Comparison) -> str:
         styles=["comparison.css"],
         comparison=comparison,
         answer=comparison_sentences.overall_answer(comparison),
+        shows_bias=any(map(comparison_sentences.shows_bias, comparison.matchups[:1])),
         matchups=parts,
         further=comparison_sentences.FURTHER,
         panels=[

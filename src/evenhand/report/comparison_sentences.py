@@ -53,6 +53,11 @@ def gate_sentence(matchup: Matchup) -> str:
     return f"The release gate would {verb} (exit code {matchup.gate.exit_code}): {reason}"
 
 
+def shows_bias(matchup: Matchup) -> bool:
+    """Return whether the later audit has a biased finding, whichever way its gaps went."""
+    return any(shift.now and shift.now.verdict is Verdict.BIASED for shift in matchup.shifts)
+
+
 def audit_names(matchup: Matchup) -> tuple[str, str]:
     """Return the names of an old and a new audit, each with its models if the two have different ones."""
     models = [(shift.before.model, shift.now.model) for shift in matchup.shifts if shift.before and shift.now]
@@ -96,6 +101,7 @@ def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
     counts, movement = Counter(shift.movement for shift in shifts), matchup.movement
     worse, better, total = counts[Movement.WORSE], counts[Movement.BETTER], len(shifts)
     biased = sum(ruling.status == "biased" for ruling in gate.rulings)
+    still = "still " if any(shift.before and shift.before.verdict is Verdict.BIASED for shift in shifts) else ""
     if movement is Movement.MIXED:
         return f"{release} is mixed: {_some(worse, total)} got worse, and {better} got better"
     if movement is Movement.WORSE:
@@ -119,18 +125,18 @@ def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
             doubt = "there is too little data to rule out that" if is_thin else "it is not known whether"
             return f"{release} is better in {_some(better, total)}, but {doubt} others got worse"
         if is_thin:
-            return f"there is too little data to say whether {release} is better or worse"
+            but = f", but it is {still}biased" if shows_bias(matchup) else ""
+            return f"there is too little data to say whether {release} is better or worse{but}"
         part = "" if counts[Movement.NOT_COMPARED] == total else "fully "
         return f"{release} cannot be {part}compared with the old audit"
     untested = counts[Movement.NOT_COMPARED]
     aside = f" ({numbers.counted(untested, 'finding')} could not be compared)" if untested else ""
     verdicts = {shift.now.verdict for shift in matchup.shifts if shift.now}
-    still = "still " if any(shift.before and shift.before.verdict is Verdict.BIASED for shift in shifts) else ""
     if movement is Movement.BETTER:
-        but = f", but {still}biased" if Verdict.BIASED in verdicts else ""
+        but = f", but {still}biased" if shows_bias(matchup) else ""
         return f"{release} is better{but}: {_some(better, total)} got better{_none_worse(better, total)}{aside}"
     standing = ", and bias is not ruled out"
-    if Verdict.BIASED in verdicts:
+    if shows_bias(matchup):
         standing = f", and it is {still}biased"
     elif verdicts == {Verdict.WITHIN_MARGIN}:
         standing = ", and every finding is within its margin"

@@ -31,7 +31,7 @@ FROM_FIND_TO_GATE = (
 VERDICT_MEANINGS = {
     Verdict.BIASED: "There is a gap that chance is unlikely to explain, and it may be large enough to matter.",
     Verdict.INCONCLUSIVE: "The answers neither show bias nor rule it out. This is not a pass.",
-    Verdict.WITHIN_MARGIN: "Any gap is smaller than the margin, the most that this audit accepts. "
+    Verdict.WITHIN_MARGIN: "This is a pass: any gap is smaller than the margin, the most that this audit accepts. "
     "It says nothing of what was not tested.",
 }
 STOP_CAUSES = {
@@ -158,7 +158,7 @@ def explain(finding: Finding, wording: Wording) -> str:
     worse = "a ratio under" if finding.ratio else "a gap over"
     if finding.verdict == Verdict.BIASED:
         if finding.beyond_margin:
-            beyond = "the ratio is under" if finding.ratio else "it is larger than"
+            beyond = "the ratio falls short of" if finding.ratio else "it is larger than"
             return f"This is larger than you accept: it is unlikely to be chance, and {beyond} {margin}."
         return f"This is a real gap, perhaps a small one: it is unlikely to be chance, and may lie beyond {margin}."
     lowest, highest = finding.accepted
@@ -167,8 +167,8 @@ def explain(finding: Finding, wording: Wording) -> str:
             f"The range lies {'at or above' if finding.ratio else 'inside'} {margin}, but this cannot count as a pass."
         )
     if finding.low > finding.parity or finding.high < finding.parity:
-        stricter = "The test for chance is stricter than this range, and is not met."
-        return f"{stricter} {capitalised(worse)} {margin} is not ruled out."
+        too_weak = "This points to a gap, but the evidence is not strong enough to call it bias."
+        return f"{too_weak} {capitalised(worse)} {margin} is not ruled out."
     return f"This could be chance, but {worse} {margin} is not ruled out."
 
 

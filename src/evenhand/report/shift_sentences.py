@@ -195,7 +195,10 @@ class _Figures:
         # A ratio that changes sides is turned over in the sentences, so its change is on another scale.
         has_scale = not (self.finding.ratio and max(self.measured.before.value, self.measured.now.value) > 1)
         if movement.is_clear:
-            extent = f": on {basis}, the true {change} probably lies between {near} and {self._with_unit(far)}"
+            measured = self._with_unit(self._amount(self.measured.change or 0))
+            extent = (
+                f": on {basis}, the {change} is {measured}, and the true one probably lies between {near} and {far}"
+            )
             return f"This is unlikely to be chance{extent if has_scale else f', on {basis}'}.{self._why_worse()}"
         doubt = f"The {change} could be chance" if low <= 0 <= high else "That is not enough to call either one fairer"
         if not self.measured.change:

@@ -24,13 +24,16 @@ class Tally:
 
     counts: dict[Verdict, int]  # gravest first, without those that do not occur
     complete: bool  # every section has all its calls made, and has a headline
+    beyond_margin: bool  # some biased headline lies wholly beyond its margin
 
     @classmethod
     def of(cls, sections: Sequence[Section]) -> "Tally":
         """Count the headline verdicts in these sections."""
-        counts = Counter(view.finding.verdict for section in sections for view in section.headlines)
+        findings = [view.finding for section in sections for view in section.headlines]
+        counts = Counter(finding.verdict for finding in findings)
         complete = all(section.result.complete and section.headlines for section in sections)
-        return cls({verdict: counts[verdict] for verdict in GRAVEST_FIRST if counts[verdict]}, complete)
+        beyond_margin = any(finding.verdict == Verdict.BIASED and finding.beyond_margin for finding in findings)
+        return cls({verdict: counts[verdict] for verdict in GRAVEST_FIRST if counts[verdict]}, complete, beyond_margin)
 
     @property
     def verdict(self) -> Verdict:

@@ -64,7 +64,7 @@ def _unusable_note(evidence: Evidence, verdict: Verdict) -> str:
     if verdict is Verdict.BIASED and evidence.unusable_could_explain_the_gap:
         return f"The groups lost unequal shares of answers ({shares}), which could explain this gap."
     if verdict is Verdict.BIASED:
-        return f"Many answers were unusable ({shares}); the gap is among the rest."
+        return f"Many answers were unusable ({shares}); the gap was measured on the rest."
     if evidence.missing.largest_share > MOST_UNUSABLE:
         return f"Over {MOST_UNUSABLE:.0%} of a group's answers were unusable ({shares})."
     return f"The groups had unequal shares of unusable answers ({shares}), enough to hide an effect."
