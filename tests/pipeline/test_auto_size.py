@@ -308,3 +308,10 @@ def test_at_full_it_takes_repeats_or_else_more_items(cli, app, tmp_path):
     sampled = ("run", "loans.yaml", "-m", "python:lender_app:sampling", "--size", "full", "--concurrency", 1)
     assert re.search(r"--size full --repeats \d+$", cli(*sampled).out, re.MULTILINE)
     assert "It takes more items" in cli(*sampled, "--temperature", 0, "-o", "greedy").out
+
+
+def test_where_names_are_too_few_the_advice_asks_for_more_names(cli, app, tmp_path):
+    groups = {group: {"who": group.upper(), "name": [f"{group}{n}" for n in range(9)]} for group in "ab"}
+    write_study(tmp_path, cases=20, groups=groups, prompts="I am {name}. Lend to {who} in case {case}?")
+    ran = cli("run", "loans.yaml", "-m", "python:lender_app:fair", "--size", "full")
+    assert "It takes more names or items" in ran.out

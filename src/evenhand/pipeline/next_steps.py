@@ -50,7 +50,10 @@ def next_step(
         if repeats <= _MOST_REPEATS:
             calls = round(made * (repeats / full.repeats - 1))
             return step("More repeats would probably settle it.", calls, size=size, repeats=repeats)
-    advice = "Every item has been asked, and repeats add too little. It takes more items, in a new folder."
+    # Where each group has its own units, such as names, more items alone may not help.
+    units = [contrast.wording.units for _, contrast in unsettled if contrast.layout in ("between", "crossed")]
+    wanted = " or ".join(dict.fromkeys([*units, "items"]))
+    advice = f"Every item has been asked, and repeats add too little. It takes more {wanted}, in a new audit."
     return step(advice, math.ceil(growth * made) if growth else None)
 
 
