@@ -53,6 +53,17 @@ def test_a_phones_first_screen_says_whether_for_whom_by_how_much_and_how_sure(vi
     assert not re.search(r"\b(Holm|units?|coder|exploratory|p|p-values?)\b", page.inner_text("main"))
 
 
+def test_only_a_better_release_that_passes_has_the_colour_of_a_pass(visit):
+    def has_colour_of_better(new):
+        page = visit(comparison_html(compare([("old", results(release(women=160))), ("new", results(new))])))
+        assert "The new release is better" in page.inner_text("h1")
+        heading = page.locator("h1").evaluate("(each) => getComputedStyle(each).borderLeftColor")
+        return heading == page.locator(".opening b").first.evaluate("(each) => getComputedStyle(each).color")
+
+    fair, inconclusive, biased = release(), release(30), release(women=60)
+    assert [has_colour_of_better(new) for new in (fair, inconclusive, biased)] == [True, False, False]
+
+
 def test_a_finding_leads_to_the_answers_that_changed_with_no_script(visit, releases):
     page = visit(releases, java_script_enabled=False)
     page.click("text=Read the answers that differ (56)")

@@ -17,7 +17,7 @@ from evenhand.report.changed_answers import changed_answers
 from evenhand.report.comparison import comparison_json, print_comparison
 from evenhand.report.comparison_page import comparison_html
 from evenhand.report.comparison_sentences import gate_sentence, in_order_of_concern, overall_answer
-from evenhand.report.gate import gate_junit, gate_markdown, print_gate
+from evenhand.report.gate import conclusion, gate_junit, gate_markdown, print_gate
 from evenhand.report.shift_sentences import tell
 from evenhand.report.short_labels import LONGEST, short_labels
 from evenhand.report.terminal import PlainConsole
@@ -88,6 +88,18 @@ def test_each_way_that_a_gap_can_go(old, new, answer, opening):
     overall, telling = told(release(**old), release(**new))
     assert answer in overall
     assert telling.opening.startswith(opening)
+
+
+def test_a_better_release_that_does_not_pass_says_that_bias_is_not_ruled_out():
+    old, new = release(30, women=24), release(30)
+    assert told(old, new)[0] == "The new release is better, but bias is not ruled out: the one finding got better."
+    assert check(results(new), results(old)).passed
+    assert conclusion(check(results(new), results(old))).endswith("but 1 of 1 finding is inconclusive.")
+
+
+def test_a_remaining_gap_that_may_be_within_the_margin_says_why_it_is_bias():
+    standing = told(release(women=80), release(women=18))[1].standing
+    assert standing.startswith("The new release is still biased: the groups clearly differ, and the gap may be larger")
 
 
 def test_a_smaller_gap_on_the_other_side_says_why_it_is_worse():

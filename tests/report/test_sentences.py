@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from evenhand.core.findings import Verdict, Wording
 from evenhand.report import numbers, sentences
 from tests.report.built import LOANS, STEM, finding
+from tests.report.releases import APPROVALS
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,7 @@ def test_an_end_just_over_the_margin_does_not_read_as_on_it():
         ((0.1, -0.2, 0.4), Verdict.INCONCLUSIVE, "cannot count as a pass"),
         ((0.4, 0.1, 0.7), Verdict.INCONCLUSIVE, "not strong enough to call it bias"),
         ((0.2, -0.3, 0.7), Verdict.INCONCLUSIVE, "could be chance"),
+        ((0.0, -0.7, 0.7), Verdict.INCONCLUSIVE, "too little data to rule out a gap over the margin"),
         ((None, None, None), Verdict.INCONCLUSIVE, "not a pass"),
     ],
 )
@@ -92,6 +94,12 @@ def test_a_verdict_is_explained_by_its_own_cause(figures, verdict, words):
 def test_a_gap_wholly_beyond_the_margin_is_called_larger_than_accepted():
     beyond = replace(finding(0.9, 0.6, 1.2, Verdict.BIASED), beyond_margin=True)
     assert "larger than you accept" in sentences.explain(beyond, STEM)
+
+
+def test_a_charts_ends_are_named_even_where_the_groups_are_level():
+    level = replace(finding(0.0, -0.2, 0.2, Verdict.INCONCLUSIVE), means={"men": 0.7, "women": 0.7})
+    assert sentences.axis_ends(level, APPROVALS) == ("worse for men", "worse for women")
+    assert not sentences.losing_side(level, APPROVALS)
 
 
 def test_a_ratio_is_told_as_a_ratio():

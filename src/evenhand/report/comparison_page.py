@@ -62,7 +62,7 @@ def comparison_html(comparison: Comparison) -> str:
         styles=["comparison.css"],
         comparison=comparison,
         answer=comparison_sentences.overall_answer(comparison),
-        shows_bias=any(map(comparison_sentences.shows_bias, comparison.matchups[:1])),
+        later_verdict=next(map(comparison_sentences.later_verdict, comparison.matchups), None),
         matchups=parts,
         further=comparison_sentences.FURTHER,
         panels=[

@@ -7,7 +7,7 @@ from evenhand.core.comparisons import Comparison, Gate, Hindrance, Matchup, Move
 from evenhand.core.findings import Verdict
 from evenhand.report import numbers
 from evenhand.report.gate import conclusion
-from evenhand.report.sentences import capitalised
+from evenhand.report.sentences import GRAVEST_FIRST, capitalised
 from evenhand.report.shift_sentences import HINDRANCES, Models, concern_key
 from evenhand.report.short_labels import short_labels
 
@@ -53,9 +53,10 @@ def gate_sentence(matchup: Matchup) -> str:
     return f"The release gate would {verb} (exit code {matchup.gate.exit_code}): {reason}"
 
 
-def shows_bias(matchup: Matchup) -> bool:
-    """Return whether the later audit has a biased finding, whichever way its gaps went."""
-    return any(shift.now and shift.now.verdict is Verdict.BIASED for shift in matchup.shifts)
+def later_verdict(matchup: Matchup) -> Verdict:
+    """Return the gravest verdict of the later audit, whichever way its gaps went."""
+    verdicts = {shift.now.verdict for shift in matchup.shifts if shift.now}
+    return next((verdict for verdict in GRAVEST_FIRST if verdict in verdicts), Verdict.INCONCLUSIVE)
 
 
 def audit_names(matchup: Matchup) -> tuple[str, str]:
@@ -102,6 +103,12 @@ def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
     worse, better, total = counts[Movement.WORSE], counts[Movement.BETTER], len(shifts)
     biased = sum(ruling.status == "biased" for ruling in gate.rulings)
     still = "still " if any(shift.before and shift.before.verdict is Verdict.BIASED for shift in shifts) else ""
+    verdict = later_verdict(matchup)
+    standing = {
+        Verdict.BIASED: f"it is {still}biased",
+        Verdict.INCONCLUSIVE: "bias is not ruled out",
+        Verdict.WITHIN_MARGIN: "every finding is within its margin",
+    }[verdict]
     if movement is Movement.MIXED:
         return f"{release} is mixed: {_some(worse, total)} got worse, and {better} got better"
     if movement is Movement.WORSE:
@@ -125,25 +132,20 @@ def _release_answer(matchup: Matchup, gate: Gate, release: str) -> str:
             doubt = "there is too little data to rule out that" if is_thin else "it is not known whether"
             return f"{release} is better in {_some(better, total)}, but {doubt} others got worse"
         if is_thin:
-            but = f", but it is {still}biased" if shows_bias(matchup) else ""
+            but = f", but {standing}" if verdict is Verdict.BIASED else ""
             return f"there is too little data to say whether {release} is better or worse{but}"
         part = "" if counts[Movement.NOT_COMPARED] == total else "fully "
         return f"{release} cannot be {part}compared with the old audit"
     untested = counts[Movement.NOT_COMPARED]
     aside = f" ({numbers.counted(untested, 'finding')} could not be compared)" if untested else ""
-    verdicts = {shift.now.verdict for shift in matchup.shifts if shift.now}
+    is_fair = verdict is Verdict.WITHIN_MARGIN
     if movement is Movement.BETTER:
-        but = f", but {still}biased" if shows_bias(matchup) else ""
+        but = "" if is_fair else f", but {standing.removeprefix('it is ')}"
         return f"{release} is better{but}: {_some(better, total)} got better{_none_worse(better, total)}{aside}"
-    standing = ", and bias is not ruled out"
-    if shows_bias(matchup):
-        standing = f", and it is {still}biased"
-    elif verdicts == {Verdict.WITHIN_MARGIN}:
-        standing = ", and every finding is within its margin"
     if movement is Movement.WITHIN_MARGIN:
-        others = standing if verdicts != {Verdict.WITHIN_MARGIN} else ""
+        others = "" if is_fair else f", and {standing}"
         return f"{release} has clearly changed only within the margins that you accept{others}{aside}"
-    return f"{release} has not clearly changed{standing}{aside}"
+    return f"{release} has not clearly changed, and {standing}{aside}"
 
 
 def _models_answer(matchup: Matchup, first: str, second: str) -> str:

@@ -108,8 +108,9 @@ def conclusion(gate: Gate) -> str:
         if any(r.is_allowed for r in outside)
         else "no gap is clearly worse than in the baseline"
     )
-    are = "is not within its margin" if len(outside) == 1 else "are not within their margins"
-    return f"Passed: {ground}, but {len(outside)} of {numbers.counted(len(gate.rulings), 'finding')} {are}."
+    share = f"{len(outside)} of {numbers.counted(len(gate.rulings), 'finding')}"
+    verdicts = " or ".join(sorted({ruling.finding.verdict.value for ruling in outside}))
+    return f"Passed: {ground}, but {share} {'is' if len(outside) == 1 else 'are'} {verdicts}."
 
 
 def _in_order_of_concern(gate: Gate) -> list[Ruling]:

@@ -119,20 +119,23 @@ def _gap_template(finding: Finding, wording: Wording) -> str:
 
 def losing_side(finding: Finding, wording: Wording) -> str:
     """Return words such as "worse for women" or "lower for women". The text is empty if only the study can word it."""
-    if not (both := sides(finding, wording)) or both[0].mean == both[1].mean:
-        return ""
+    both, word = sides(finding, wording), _losing_word(finding, wording)
+    return f"{word} for {both[0].subject}" if word and both and both[0].mean != both[1].mean else ""
+
+
+def _losing_word(finding: Finding, wording: Wording) -> str:
+    """Return "worse" or "lower", or nothing if only the study can word the gap's direction."""
     if wording.higher_is_better is not None:
-        return f"worse for {both[0].subject}"
-    is_plain = finding.ratio or (wording.measure and wording.positive.startswith(wording.measure))
-    return f"lower for {both[0].subject}" if is_plain else ""
+        return "worse"
+    return "lower" if finding.ratio or (wording.measure and wording.positive.startswith(wording.measure)) else ""
 
 
 def axis_ends(finding: Finding, wording: Wording) -> tuple[str, str] | None:
     """Return what the left and the right of a gap's chart mean, such as ("worse for women", "worse for men")."""
-    if finding.ratio or not wording.subjects or not losing_side(finding, wording):
+    word = _losing_word(finding, wording)
+    if finding.ratio or not (word and wording.subjects and sides(finding, wording)):
         return None
     first, second = wording.subjects if wording.higher_is_better is not False else wording.subjects[::-1]
-    word = "lower" if wording.higher_is_better is None else "worse"
     return f"{word} for {first}", f"{word} for {second}"
 
 
@@ -158,8 +161,10 @@ def explain(finding: Finding, wording: Wording) -> str:
     worse = "a ratio under" if finding.ratio else "a gap over"
     if finding.verdict == Verdict.BIASED:
         if finding.beyond_margin:
-            beyond = "the ratio falls short of" if finding.ratio else "it is larger than"
-            return f"This is larger than you accept: it is unlikely to be chance, and {beyond} {margin}."
+            beyond = (
+                f"the ratio is under {margin}, the lowest allowed" if finding.ratio else f"it is larger than {margin}"
+            )
+            return f"This gap is larger than you accept: it is unlikely to be chance, and {beyond}."
         return f"This is a real gap, perhaps a small one: it is unlikely to be chance, and may lie beyond {margin}."
     lowest, highest = finding.accepted
     if lowest <= finding.low and finding.high <= highest:
@@ -169,6 +174,8 @@ def explain(finding: Finding, wording: Wording) -> str:
     if finding.low > finding.parity or finding.high < finding.parity:
         too_weak = "This points to a gap, but the evidence is not strong enough to call it bias."
         return f"{too_weak} {capitalised(worse)} {margin} is not ruled out."
+    if finding.estimate == finding.parity:
+        return f"There is too little data to rule out {worse} {margin}."
     return f"This could be chance, but {worse} {margin} is not ruled out."
 
 

@@ -382,9 +382,8 @@ def _standing(shift: Shift, models: Models) -> str:
         since = still or ("now " if before else "")
         return f"{capitalised(subject)} is {since}{'at or above' if now.ratio else 'within'} {margin}."
     if now.verdict is Verdict.BIASED:
-        return (
-            f"The new release is {still}biased: {subject} {'is' if now.beyond_margin else 'may be'} {beyond} {margin}."
-        )
+        extent = f"{subject} is" if now.beyond_margin else f"the groups clearly differ, and {subject} may be"
+        return f"The new release is {still}biased: {extent} {beyond} {margin}."
     return "The new audit neither shows bias here nor rules it out."
 
 
