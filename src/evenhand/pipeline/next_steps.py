@@ -51,8 +51,8 @@ def next_step(
             calls = round(made * (repeats / full.repeats - 1))
             return step("More repeats would probably settle it.", calls, size=size, repeats=repeats)
     # Where each group has its own units, such as names, more items alone may not help.
-    units = [contrast.wording.units for _, contrast in unsettled if contrast.layout in ("between", "crossed")]
-    wanted = " or ".join(dict.fromkeys([*units, "items"]))
+    own_units = [contrast.wording.units for _, contrast in unsettled if contrast.layout in ("between", "crossed")]
+    wanted = " or ".join(dict.fromkeys([*own_units, "items"]))
     advice = f"Every item has been asked, and repeats add too little. It takes more {wanted}, in a new audit."
     return step(advice, math.ceil(growth * made) if growth else None)
 
