@@ -82,16 +82,6 @@ class Reader:
                 return self._pip_install(source)
             case ["make", target]:
                 return self._make(target)
-            case ["git", "clone", _, *name]:
-                self._call(["git", "clone", str(self.repository), *name], self.folder)
-                return "cloned"
-            case ["cd", name] if (self.folder / name).is_dir():
-                self.folder /= name
-                return "entered"
-            case ["python" | "python3", "-m", "venv", _]:
-                return "this check's own environment stands in"
-            case ["source" | ".", script] if script.endswith("/bin/activate"):
-                return "this check's own environment stands in"
             case ["export", setting] if KEY.match(setting):
                 return "the stand-in needs no key"
         raise CommandError(f"The README has a command that {Path(__file__).name} cannot run: {shlex.join(words)}")

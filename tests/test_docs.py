@@ -14,6 +14,7 @@ from evenhand.cli.studies import BUILT_IN_STUDIES, describe
 from evenhand.core.calls import Capabilities, Model, Outcome, Reply
 from evenhand.models import find_kind
 from evenhand.studies import built_in
+from scripts.readme_commands import BLOCK, FILE_NAME, commands_in
 from tests.models.test_agents import refund, stream
 from tests.models.test_slots import WOMEN
 from tests.server import serving
@@ -21,8 +22,6 @@ from tests.server import serving
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TUTORIAL = ROOT / "docs" / "guides" / "audit-an-agent.md"  # it needs an agent, and has a test of its own
-BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r'^(?: title="|# )([\w.-]+\.(?:yaml|csv|py))\b')
 INPUT_FILE = re.compile(r"[\w/.-]+\.(?:csv|jsonl|xlsx|ya?ml)$")
 WRITES = ("-o", "--output", "--write-batch", "init")
 TESTED_ELSEWHERE = {"--batch", "--read-batch", "--ray", "train-classifier", "--install-completion"}
@@ -78,8 +77,8 @@ class StandIn(Model):
 
 
 def commands(block):
-    lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", " ").splitlines())
-    return [words[1 : words.index(">") if ">" in words else None] for words in lines if words[:1] == ["evenhand"]]
+    ours = (words for words in commands_in(block) if words[0] == "evenhand")
+    return [words[1 : words.index(">") if ">" in words else None] for words in ours]
 
 
 def can_run(words):
