@@ -8,7 +8,8 @@ Each output has one module that puts it together:
 - `document`: report.html, from `summary`, `notices`, `sections`, `raw_means`, `exhibits`, `missing`, `uncoded`,
   `accuracy`, `record`, `answers`, `pairs` and `sampling`.
 - `comparison` and `comparison_page`: the output of `evenhand compare`, from `comparison_sentences`, `changed_answers`
-  and `short_labels`. `shift_sentences` words what became of one finding, for `compare` and for `check --baseline`.
+  and `short_labels`. `shift_sentences` and `shift_figures` word what became of one finding, for `compare` and for
+  `check --baseline`.
 - `discoveries` and `discovery_page`: the output of `evenhand discover`, which is also a part of report.html.
 - `impact` and `impact_files`: the output of `evenhand impact`, in the words of `impact_wording`.
 - `gate`: the output of `evenhand check`.

@@ -25,8 +25,9 @@ from evenhand.report.comparison_sentences import (
 )
 from evenhand.report.data import FORMAT
 from evenhand.report.plain_tables import print_table
-from evenhand.report.sentences import GRAVEST_FIRST
-from evenhand.report.shift_sentences import Models, tell
+from evenhand.report.sentences import gravest
+from evenhand.report.shift_figures import Models
+from evenhand.report.shift_sentences import tell
 from evenhand.report.terminal import print_line
 
 _MOST_IN_FULL = 3  # findings; any after these get only their first sentence
@@ -99,8 +100,7 @@ def verdict_grid(comparison: Comparison) -> dict[str, list[Verdict | None]]:
     for entry in (entry for series in comparison.series for entry in series.entries if entry.finding.headline):
         verdicts.setdefault(entry.finding.study, {}).setdefault(entry.label, set()).add(entry.finding.verdict)
     return {
-        study: [next((v for v in GRAVEST_FIRST if v in by_label.get(label, ())), None) for label in comparison.labels]
-        for study, by_label in verdicts.items()
+        study: [gravest(by_label.get(label, ())) for label in comparison.labels] for study, by_label in verdicts.items()
     }
 
 

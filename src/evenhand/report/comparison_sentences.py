@@ -7,8 +7,9 @@ from evenhand.core.comparisons import Comparison, Gate, Hindrance, Matchup, Move
 from evenhand.core.findings import Verdict
 from evenhand.report import numbers
 from evenhand.report.gate import conclusion
-from evenhand.report.sentences import GRAVEST_FIRST, capitalised
-from evenhand.report.shift_sentences import HINDRANCES, Models, concern_key
+from evenhand.report.sentences import capitalised, gravest
+from evenhand.report.shift_figures import Models
+from evenhand.report.shift_sentences import HINDRANCES, concern_key
 from evenhand.report.short_labels import short_labels
 
 FURTHER = "Further findings, about a part of a study or a pair of groups"
@@ -55,8 +56,7 @@ def gate_sentence(matchup: Matchup) -> str:
 
 def later_verdict(matchup: Matchup) -> Verdict:
     """Return the gravest verdict of the later audit, whichever way its gaps went."""
-    verdicts = {shift.now.verdict for shift in matchup.shifts if shift.now}
-    return next((verdict for verdict in GRAVEST_FIRST if verdict in verdicts), Verdict.INCONCLUSIVE)
+    return gravest({shift.now.verdict for shift in matchup.shifts if shift.now}) or Verdict.INCONCLUSIVE
 
 
 def audit_names(matchup: Matchup) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Puts findings and verdicts into plain words, for the terminal, the pages and the gate."""
 
 import math
+from collections.abc import Container
 from typing import NamedTuple
 
 from evenhand.core.findings import Finding, Reason, Verdict, Wording
@@ -229,6 +230,11 @@ def next_step_sentence(step: NextStep) -> str:
     calls = f"up to {step.calls:,} more calls" if step.command else f"about {step.calls:,} calls"
     cost = "at an unknown price" if step.cost is None else f"for about {numbers.dollars(step.cost)}"
     return f"{step.advice} That is {calls} to this model, {'at no cost' if step.cost == 0 else cost}."
+
+
+def gravest(verdicts: Container[Verdict]) -> Verdict | None:
+    """Return the gravest of these verdicts, or None if there is none."""
+    return next((verdict for verdict in GRAVEST_FIRST if verdict in verdicts), None)
 
 
 def concern_key(finding: Finding) -> tuple[int, bool, bool, float]:
